@@ -1,0 +1,3 @@
+import type { AddCommand } from "../context.ts";
+
+export const COMMANDS: AddCommand[] = [];

@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+
+/** All that a command knows of the process around it. */
+export interface Context {
+  args: string[];
+  cwd: string;
+  env: Record<string, string | undefined>;
+  stdin: NodeJS.ReadableStream;
+  stdout: NodeJS.WriteStream;
+  stderr: NodeJS.WriteStream;
+  color: boolean;
+  /** Aborts on Ctrl-C. */
+  signal: AbortSignal;
+  exitCode: number;
+}
+
+/** Adds one command to the program. Its action imports what is slow to load, so that other commands start quickly. */
+export type AddCommand = (program: Command, context: Context) => void;
+
+export function print(context: Context, text: string): void {
+  context.stdout.write(`${text}\n`);
+}

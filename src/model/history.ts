@@ -1,0 +1,124 @@
+import type { ClusterFacts } from "./condition.ts";
+import type { ClientError } from "./kafka-errors.ts";
+import type { NodeId, NodeSpec } from "./nodes.ts";
+import type { Leadership, PartitionId, PartitionState } from "./partition.ts";
+import type { Config, Plan } from "./plan.ts";
+
+/** Of `result.json` and `history.jsonl` alike. */
+export const FORMAT_VERSION = 1;
+
+/** One line of `history.jsonl`. `t` is milliseconds since the scenario began, on one monotonic clock. */
+export type HistoryEvent = EventBody & { t: number };
+
+export type EventOf<Type extends HistoryEvent["type"]> = Extract<HistoryEvent, { type: Type }>;
+
+export type WriteEvent = EventOf<"write">;
+
+export type EventBody =
+  /** Always first. `startedAt` is the UTC time of t = 0. */
+  | { type: "scenario"; formatVersion: number; id: string; repeat: number; startedAt: string; plan: Plan }
+  | ({ type: "cluster"; image: string; imageId: string; nodes: NodeSpec[] } & ClusterFacts)
+  /** Settings as `node` reported them: a topic's if `topic` is given, else its own. */
+  | { type: "config"; node: NodeId; topic?: string; config: Config }
+  | { type: "phase"; phase: Phase }
+  /** `targets` holds what each expectation's `leader` and `isr` resolved to, keyed by the target as JSON. */
+  | { type: "step-start"; index: number; targets?: Record<string, NodeId[]> }
+  | { type: "step-end"; index: number }
+  /** Recorded before the harness acts, so that every effect of a fault comes after it. */
+  | ({ type: "fault-start" } & Fault)
+  | { type: "fault-applied"; id: number; proof: string; cuts?: LogCut[] }
+  | { type: "fault-end"; id: number }
+  /** An operator's request. The partition events show what came of it. */
+  | { type: "election"; election: "preferred" | "unclean" }
+  /** From the controllers' metadata log: every committed change, in order. */
+  | ({ type: "partition" } & PartitionState)
+  | { type: "fencing"; broker: NodeId; fenced: boolean }
+  /** The active controller, or null while no quorum commits anything. */
+  | { type: "quorum"; leader: NodeId | null }
+  /** One broker's own, possibly stale, metadata. Recorded when a poll finds it changed. */
+  | ({ type: "broker-view"; broker: NodeId } & PartitionId & Leadership)
+  /** One send of records `first` to `first + count - 1`, begun at `start` and ended at `t`. */
+  | {
+      type: "write";
+      producer: string;
+      partition: number;
+      first: number;
+      count: number;
+      start: number;
+      attempts: Attempt[];
+      /** The first record's offset, as the client reported it. */
+      offset?: number;
+      /** Absent when the client reported success. */
+      failure?: ClientError;
+    }
+  | { type: "read"; consumer: string; partition: number; runs: RecordRun[] }
+  | { type: "consumer-done"; consumer: string; caughtUp: boolean }
+  /** The leader's high watermark: all below it is committed. */
+  | ({ type: "watermark"; offset: number } & PartitionId)
+  /** What a fresh reader got from each partition's leader: null if nobody served it. */
+  | { type: "probe"; topic: string; start: number; partitions: (RecordRun[] | null)[] }
+  /** A stretch of one replica's log, read back after healing. */
+  | ({ type: "log"; broker: NodeId; runs: RecordRun[] } & PartitionId)
+  /** That replica has been read whole. */
+  | ({ type: "log-end"; broker: NodeId; startOffset: number; endOffset: number } & PartitionId)
+  /** Why the run can claim nothing from here on. */
+  | { type: "doubt"; reason: string }
+  | { type: "error"; reason: string }
+  | { type: "skipped"; reason: string }
+  /** Always last. `events` counts the lines before it, so that a cut or edited history shows. */
+  | { type: "end"; events: number };
+
+export type Phase = "cluster" | "warm-up" | "steps" | "heal" | "read-back";
+
+/** One Produce request on the wire. With no `code`, no answer came. */
+export interface Attempt {
+  broker: NodeId;
+  code?: number;
+  offset?: number;
+}
+
+export const NOBODY = -1;
+
+/**
+ * Consecutive records of one producer at consecutive offsets. `producer` indexes the plan's producers, and is NOBODY
+ * for a record that is foreign or damaged.
+ */
+export type RecordRun = [producer: number, first: number, count: number, offset: number, leaderEpoch: number];
+
+export type FaultKind =
+  | "kill"
+  | "stop"
+  | "pause"
+  | "isolate"
+  | "partition"
+  | "powerLoss"
+  | "wipe"
+  | "fillDisk"
+  | "throttle"
+  | "dropPackets"
+  | "dropResponses";
+
+export interface Fault {
+  id: number;
+  kind: FaultKind;
+  /** The nodes that it is aimed at: for a partition, those of both sides. */
+  nodes: NodeId[];
+  label: string;
+}
+
+/** The faults that leave a node with no process. */
+export function leavesNodeDown(kind: FaultKind): boolean {
+  return kind === "kill" || kind === "stop" || kind === "powerLoss" || kind === "wipe";
+}
+
+/** A simulated power loss dropped `bytes` of one replica, holding its records from `fromOffset` on. */
+export interface LogCut extends PartitionId {
+  fromOffset: number;
+  bytes: number;
+}
+
+/** Where the parts of a run put their evidence. */
+export interface Recorder {
+  now(): number;
+  record(event: EventBody): void;
+}

@@ -1,0 +1,85 @@
+import type { Condition } from "./condition.ts";
+import type { Layout, NodeId } from "./nodes.ts";
+import type { Step } from "./steps.ts";
+
+export const DEFAULT_KAFKA_VERSION = "4.3.2";
+
+export type Config = Record<string, string>;
+
+/** A scenario with every default, glob and matrix cell spelled out. Plain JSON, as histories store it. */
+export interface Plan {
+  name: string;
+  description: string;
+  tags: string[];
+  requires?: Condition;
+  cluster: ClusterPlan;
+  topics: TopicPlan[];
+  producers: ProducerPlan[];
+  consumers: ConsumerPlan[];
+  /** The producers that a matrix expanded to, with each one's value on every listed axis. */
+  matrix?: MatrixCell[];
+  steps: Step[];
+  /** Defaults, then globs, then exact names. Of the rules that apply to one count, the last wins. */
+  expect: CountRule[];
+}
+
+export interface ClusterPlan extends Layout {
+  /** Ignored when `image` is given. */
+  kafka: string;
+  image?: string;
+  timers: "fast" | "stock";
+  elr?: boolean;
+  config: Config;
+  brokerConfig: Config;
+  controllerConfig: Config;
+}
+
+export interface TopicPlan {
+  name: string;
+  /** One list of brokers per partition, preferred leader first. */
+  replicas: NodeId[][];
+  config: Config;
+}
+
+export type Acks = 0 | 1 | "all";
+
+export interface ProducerPlan {
+  name: string;
+  topic: string;
+  acks: Acks;
+  /** Records a second over all partitions; 0 writes only when a step says so. */
+  rate: number | "max";
+  recordBytes: number;
+  timeoutMs: number;
+  idempotent: boolean;
+  retries: number;
+  client: "kafkajs";
+}
+
+export interface ConsumerPlan {
+  name: string;
+  topic: string;
+  group: string;
+}
+
+export interface MatrixCell {
+  producer: string;
+  topic: string;
+  axes: Record<string, string>;
+}
+
+export type Quantity = "none" | "some" | "any" | number;
+
+export type ProducerCount = "lost" | "duplicated" | "reordered" | "acked" | "rejected" | "unknown";
+
+export type CountRule = { name: string; quantity: Quantity; when?: Condition } & (
+  | { of: "producer"; count: ProducerCount }
+  | { of: "producer"; count: "errors"; error: string }
+  | { of: "consumer"; count: "missed" }
+);
+
+export function named<T extends { name: string }>(items: readonly T[], name: string): T {
+  const item = items.find((candidate) => candidate.name === name);
+  if (!item) throw new Error(`The plan has nothing named "${name}"`);
+  return item;
+}

@@ -1,0 +1,209 @@
+import type { Fault } from "./history.ts";
+import type { NodeId, NodeSpec } from "./nodes.ts";
+import type { PartitionHealth } from "./partition.ts";
+import type { Acks, Config, MatrixCell } from "./plan.ts";
+import type { Status } from "./status.ts";
+import type { Action } from "./steps.ts";
+import type { SeenResponse } from "./writes.ts";
+
+/** `result.json`. Times without a date are milliseconds on the scenario's own clock. */
+export interface RunResult extends RunInfo {
+  formatVersion: number;
+  status: Status;
+  scenarios: ScenarioResult[];
+}
+
+export interface RunInfo {
+  toolVersion: string;
+  /** UTC. */
+  startedAt: string;
+  /** The command that runs it again. */
+  command: string;
+  ci?: { job?: string; url?: string; commit?: string };
+  /** `selection` lists the ids of all shards' scenarios, in order, so that `merge` can tell what is missing. */
+  shard?: { index: number; total: number; selection: string[] };
+}
+
+export interface ScenarioResult extends Findings {
+  /** Its folder inside the run's. */
+  folder: string;
+  /** SHA-256 of `history.jsonl`; null if there is none. */
+  checksum: string | null;
+}
+
+export interface ScenarioIdentity {
+  /** Stable across nights and unique in a run: scenario, Kafka version, repeat. */
+  id: string;
+  name: string;
+  kafka: string;
+  repeat: number;
+}
+
+/** All that follows from one history. */
+export interface Findings extends ScenarioIdentity {
+  description: string;
+  tags: string[];
+  status: Status;
+  /** Why it did not pass, weightiest first. */
+  reasons: string[];
+  /** UTC; null if it never began. */
+  startedAt: string | null;
+  durationMs: number;
+  /** Null if no cluster came up. */
+  cluster: ClusterEvidence | null;
+  matrix?: MatrixCell[];
+  steps: StepResult[];
+  faults: FaultResult[];
+  topics: Record<string, TopicResult>;
+  producers: Record<string, ProducerResult>;
+  consumers: Record<string, ConsumerResult>;
+  /** The scenario's closing `expect`, defaults included, but for those that allow `any`. */
+  expectations: ExpectationResult[];
+  violations: Violation[];
+  losses: Loss[];
+}
+
+export interface ClusterEvidence {
+  image: string;
+  imageId: string;
+  elr: boolean;
+  timers: "fast" | "stock";
+  nodes: NodeSpec[];
+  /** As the first broker reported it. */
+  brokerConfig: Config;
+}
+
+export interface StepResult {
+  label: string;
+  action: Action["action"];
+  /** `skipped`: its `when` did not hold. `unfinished`: the run stopped in it. */
+  status: "done" | "missed" | "skipped" | "unfinished" | "not run";
+  start: number | null;
+  end: number | null;
+  /** The writes begun from this step's start to the next one's, by producer. */
+  writes: Record<string, StepWrites>;
+  /** Each topic's worst partition when the step ended. */
+  topics: Record<string, PartitionHealth>;
+  expectations: ExpectationResult[];
+}
+
+export interface StepWrites {
+  records: Partial<Record<SeenResponse, number>>;
+  /** The last response from each partition, or null where no write was begun. */
+  last: (SeenResponse | null)[];
+}
+
+export interface ExpectationResult {
+  name: string;
+  expected: string;
+  seen: string;
+  /** Null when the evidence is too short to tell. */
+  met: boolean | null;
+}
+
+export interface FaultResult extends Fault {
+  /** The index of the step that caused it. */
+  step: number;
+  start: number;
+  end: number | null;
+  /** What showed that it took effect; null if nothing did. */
+  proof: string | null;
+}
+
+export interface TopicResult {
+  replicas: NodeId[][];
+  /** As read back from the brokers before the first step. */
+  config: Config;
+  /** The smaller of the setting and the replica count, before the first step. */
+  minIsr: number | null;
+  /** Whether an applied fault touched one of its replicas. */
+  exposed: boolean;
+  worst: PartitionHealth;
+}
+
+/** attempted = acked + rejected + sent + unknown, and acked = found + lost. Null needs a read-back that is missing. */
+export interface Ledger {
+  attempted: number;
+  acked: number;
+  rejected: number;
+  sent: number;
+  unknown: number;
+  found: number | null;
+  lost: number | null;
+  sentMissing: number | null;
+  unknownFound: number | null;
+  /** Records stored more than once. */
+  duplicated: number | null;
+  /** Acked records stored after one that was sent later. */
+  reordered: number | null;
+  /** Records, by the error that their write ended with. */
+  errors: Record<string, number>;
+}
+
+export type Durability = "survived" | "lost data" | "no promise" | "not exposed" | "unknown";
+
+export interface ProducerResult extends Ledger {
+  topic: string;
+  acks: Acks;
+  client: string;
+  idempotent: boolean;
+  durability: Durability;
+  /** Whether it lost records that the scenario's `expect` does not allow. */
+  unexpectedLoss: boolean;
+}
+
+export interface ConsumerResult {
+  topic: string;
+  group: string;
+  /** Deliveries, repeats included. */
+  read: number;
+  /** Records in the final log that its group never got. */
+  missed: number | null;
+  /** Acked records that its group never got, whether or not they are still in the log. */
+  ackedNeverRead: number | null;
+  /** Records that it read and that are not in the final log. */
+  vanished: number | null;
+}
+
+export type Rule =
+  | "rejected-record-stored"
+  | "phantom-record"
+  | "replicas-disagree"
+  | "refused-with-enough-replicas"
+  | "acked-below-min-isr";
+
+/** A break of a rule that holds whatever `expect` says. */
+export interface Violation {
+  rule: Rule;
+  count: number;
+  /** The first case. */
+  example: string;
+}
+
+export type Cause =
+  "unreplicated-write" | "unclean-election" | "unsynced-data" | "disk-lost" | "client" | "unexplained";
+
+/** Acked records of one producer and partition that were lost together. */
+export interface Loss {
+  producer: string;
+  count: number;
+  cause: Cause;
+  /** Rests on a simulated power loss, and so on Kafka's flush rules rather than on a real disk. */
+  modelled: boolean;
+  topic: string;
+  partition: number;
+  broker: NodeId | null;
+  leaderEpoch: number | null;
+  /** The ISR when the first of them was acknowledged. */
+  isr: NodeId[];
+  /** First and last, as acknowledged. */
+  offsets: [number, number] | null;
+  /** When the first and the last were acknowledged. */
+  ackedAt: [number, number];
+  /** How many of them a consumer had read. */
+  readByConsumers: number;
+  /** Plain sentences. */
+  explanation: string[];
+  /** What would have prevented it; null when unexplained. */
+  prevention: string | null;
+}

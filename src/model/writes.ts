@@ -1,0 +1,64 @@
+import type { Attempt, WriteEvent } from "./history.ts";
+import {
+  errorName,
+  NO_ERROR,
+  NOT_ENOUGH_REPLICAS,
+  NOT_ENOUGH_REPLICAS_AFTER_APPEND,
+  provesNothingStored,
+  REQUEST_TIMED_OUT,
+} from "./kafka-errors.ts";
+import type { Acks } from "./plan.ts";
+
+/** What is known about a write's records: the ledger's four columns. */
+export type WriteOutcome = "acked" | "rejected" | "sent" | "unknown";
+
+/** What the producer was told: the words of a step's `expect`. */
+export const WRITE_RESPONSES = [
+  "acked",
+  "sent",
+  "NotEnoughReplicas",
+  "NotEnoughReplicasAfterAppend",
+  "timeout",
+  "unavailable",
+] as const;
+export type WriteResponse = (typeof WRITE_RESPONSES)[number];
+
+/** `error` is any other refusal, such as a record that is too large. No step can expect it. */
+export type SeenResponse = WriteResponse | "error";
+
+const RESPONSE_BY_ERROR = new Map<string, WriteResponse>([
+  [errorName(NOT_ENOUGH_REPLICAS), "NotEnoughReplicas"],
+  [errorName(NOT_ENOUGH_REPLICAS_AFTER_APPEND), "NotEnoughReplicasAfterAppend"],
+  [errorName(REQUEST_TIMED_OUT), "timeout"],
+  ["CLIENT_TIMEOUT", "timeout"],
+  ["UNKNOWN_TOPIC_OR_PARTITION", "unavailable"],
+  ["LEADER_NOT_AVAILABLE", "unavailable"],
+  ["NOT_LEADER_OR_FOLLOWER", "unavailable"],
+  ["KAFKA_STORAGE_ERROR", "unavailable"],
+  ["NETWORK_EXCEPTION", "unavailable"],
+  ["CONNECTION_LOST", "unavailable"],
+  ["NO_LEADER_REACHED", "unavailable"],
+]);
+
+export function outcomeOf(write: WriteEvent, acks: Acks): WriteOutcome {
+  if (write.failure === undefined) return acks === 0 ? "sent" : "acked";
+  return write.attempts.every(({ code }) => provesNothingStored(code)) ? "rejected" : "unknown";
+}
+
+/** Why a write failed: the last broker's answer if it gave one, else what the client saw. */
+export function errorOf({ attempts, failure }: WriteEvent): string | undefined {
+  if (failure === undefined) return undefined;
+  const code = attempts.at(-1)?.code;
+  return code === undefined || code === NO_ERROR ? failure : errorName(code);
+}
+
+export function responseOf(write: WriteEvent, acks: Acks): SeenResponse {
+  const error = errorOf(write);
+  if (error === undefined) return acks === 0 ? "sent" : "acked";
+  return RESPONSE_BY_ERROR.get(error) ?? "error";
+}
+
+/** The attempt that a broker acknowledged, if one did. */
+export function acknowledgement({ attempts }: WriteEvent): Attempt | undefined {
+  return attempts.findLast(({ code }) => code === NO_ERROR);
+}
