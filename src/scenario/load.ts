@@ -1,0 +1,104 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { parse } from "node:path";
+import { InvalidFileError, messageOf, type Problem } from "../model/errors.ts";
+import type { Plan } from "../model/plan.ts";
+import { defaultRules, readClosingExpect } from "./closing-expect.ts";
+import { readCluster } from "./cluster.ts";
+import { readCondition } from "./conditions.ts";
+import { EXTENSION_KEY, type ScenarioDefinition, scenario, text } from "./definition.ts";
+import { readDocument, readObject } from "./document.ts";
+import { Field, type Source, type Written } from "./field.ts";
+import { LIMITS } from "./limits.ts";
+import { Scope } from "./scope.ts";
+import { readSteps } from "./steps.ts";
+import { decodeText } from "./text.ts";
+import { formatSize } from "./units.ts";
+import { readWorkload } from "./workload.ts";
+
+export type { ScenarioDefinition };
+
+/** `shownAs` is what problems call the file. */
+export function loadScenario(path: string, shownAs = path): Plan {
+  return parseScenario(decodeText(readBytes(path, shownAs)), shownAs);
+}
+
+/** Reads YAML or JSON. Throws InvalidFileError with every problem that it finds. */
+export function parseScenario(text: string, file: string): Plan {
+  if (text.length > LIMITS.fileBytes) throw tooLarge(file);
+  return buildPlan(file, (source) => readDocument(text, source));
+}
+
+export function defineScenario(definition: ScenarioDefinition): Plan {
+  return buildPlan("scenario", (source) => readObject(definition, source));
+}
+
+function buildPlan(file: string, read: (source: Source) => Written): Plan {
+  const source: Source = { file, problems: [] };
+  try {
+    const plan = readPlan(new Field(read(source), source), parse(file).name);
+    // Cells and glob matches share objects, which a caller that edits one would not expect.
+    if (plan && source.problems.length === 0) return JSON.parse(JSON.stringify(plan));
+  } catch (error) {
+    if (!(error instanceof InvalidFileError)) throw error;
+    source.problems = error.problems;
+  }
+  throw new InvalidFileError(inFileOrder(source.problems));
+}
+
+function readPlan(root: Field, defaultName: string): Plan | undefined {
+  if (!root.isMap) {
+    return root.report("this is not a scenario", "Write a map with keys such as topics, producers and steps.");
+  }
+  const entries = root.entries().filter(({ key }) => !EXTENSION_KEY.test(key));
+  const fields = root.fields(scenario, entries);
+  fields.read("version");
+  const requires = readCondition(fields.get("requires"));
+  const cluster = readCluster(fields.get("cluster"));
+  const scope = new Scope(cluster);
+  const workload = readWorkload(fields, scope);
+  const [description, tags] = [fields.get("description"), fields.get("tags")];
+  return {
+    name: fields.read("name")?.trim() ?? defaultName,
+    description: description?.isBlank ? "" : (fields.read("description")?.trim() ?? ""),
+    tags: tags?.isBlank ? [] : [...new Set(tags?.items().flatMap((tag) => tag.read(text)?.trim() ?? []))],
+    ...(requires && { requires }),
+    cluster,
+    ...workload,
+    steps: readSteps(fields.get("steps"), scope),
+    expect: [...defaultRules(workload), ...readClosingExpect(fields.get("expect"), scope)],
+  };
+}
+
+function inFileOrder(problems: Problem[]): Problem[] {
+  const distinct = new Map(problems.map((problem) => [`${problem.line}:${problem.message}`, problem]));
+  return [...distinct.values()].sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+}
+
+/** Stops at the limit, as a pipe has no size to ask for beforehand. */
+function readBytes(path: string, file: string): Uint8Array {
+  const buffer = Buffer.allocUnsafe(LIMITS.fileBytes + 1);
+  let length = 0;
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, "r");
+    for (let count = -1; count !== 0 && length < buffer.length; length += count) {
+      count = readSync(descriptor, buffer, length, buffer.length - length, null);
+    }
+  } catch (error) {
+    throw new InvalidFileError([unreadable(file, error)]);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+  if (length > LIMITS.fileBytes) throw tooLarge(file);
+  return buffer.subarray(0, length);
+}
+
+export function unreadable(file: string, error: unknown): Problem {
+  const reason = messageOf(error).replace(/^[A-Z]+: ([^,]+),.*$/s, "$1");
+  return { file, message: `cannot be read: ${reason}`, hint: "Check the path and its permissions." };
+}
+
+function tooLarge(file: string): InvalidFileError {
+  const message = `larger than the limit of ${formatSize(LIMITS.fileBytes)}`;
+  return new InvalidFileError([{ file, message, hint: "Check that it is a scenario, or split it." }]);
+}

@@ -1,0 +1,138 @@
+import type { MatrixCell, ProducerPlan, TopicPlan } from "../model/plan.ts";
+import { MIN_ISR_KEY, readConfig, readConfigValue, readSettings } from "./config.ts";
+import * as definition from "./definition.ts";
+import type { Field } from "./field.ts";
+import { LIMITS } from "./limits.ts";
+import { readAcks, readProducerSettings } from "./producers.ts";
+import { checkTopicName, placeReplicas, readPlacement, readReplicationFactor, type TopicFields } from "./topics.ts";
+import { findWord, grouped } from "./words.ts";
+
+const UNCLEAN_KEY = "unclean.leader.election.enable";
+/** Names spell these first, whatever the file's order. */
+const LEADING_KEYS = [MIN_ISR_KEY, UNCLEAN_KEY];
+/** The one topic setting with no dot in its name. */
+const UNDOTTED_KEY = "preallocate";
+
+export interface Matrix {
+  topics: TopicPlan[];
+  producers: ProducerPlan[];
+  cells: MatrixCell[];
+}
+
+/** One value of one axis, and what it changes. */
+interface Choice<Change> {
+  key: string;
+  value: string;
+  namePart: string;
+  change: Change;
+}
+type TopicAxis = Choice<Partial<TopicPlan>>[];
+type ProducerAxis = Choice<Partial<ProducerPlan>>[];
+
+export function readMatrix(field: Field, brokers: number): Matrix {
+  const entries = field.some("entries", "Give it an axis, such as acks: [1, all].");
+  const fields = field.fields(
+    definition.matrix,
+    entries.filter((entry) => !isConfigAxis(entry)),
+  );
+  const topicFields = fields.get("topic")?.fields(definition.topic);
+  const producerFields = fields.get("producer")?.fields(definition.producerSettings);
+  const settings = readProducerSettings(producerFields);
+  const config = readConfig(topicFields?.get("config"));
+
+  const factors = fields.get("replicationFactor");
+  const topicAxes = [
+    ...(factors ? [readFactorAxis(factors, topicFields, brokers)] : []),
+    ...readConfigAxes(entries.filter(isConfigAxis), Object.keys(config)),
+  ];
+  const replicas = factors ? [] : readPlacement(topicFields, field, brokers);
+  const producerAxes = (["acks", "client"] as const).flatMap((key): ProducerAxis[] => {
+    const axis = fields.get(key);
+    if (!axis) return [];
+    refuseShared(producerFields?.get(key), key);
+    const read = (item: Field) => (key === "acks" ? readAcks(item, settings.idempotent) : item.read(definition.client));
+    return [readAxis(axis, read).map((value) => choice(key, value, String(value), { [key]: value }))];
+  });
+
+  const matrix: Matrix = { topics: [], producers: [], cells: [] };
+  if (!checkSize(field, [...topicAxes, ...producerAxes])) return matrix;
+  for (const topicChoices of combinations(topicAxes)) {
+    const name = topicChoices.map(({ namePart }) => namePart).join("-") || "matrix";
+    const topic: TopicPlan = { name, replicas, config: { ...config } };
+    for (const { change } of topicChoices) {
+      topic.replicas = change.replicas ?? topic.replicas;
+      Object.assign(topic.config, change.config);
+    }
+    if (!field.failed) checkTopicName(name, field);
+    matrix.topics.push(topic);
+    for (const choices of combinations(producerAxes)) {
+      // With no axis of its own, a producer would have its topic's name.
+      const producer = `${name}-${choices.map(({ namePart }) => namePart).join("-") || settings.acks}`;
+      const axes = Object.fromEntries([...topicChoices, ...choices].map(({ key, value }) => [key, value]));
+      const changes = choices.map(({ change }) => change);
+      matrix.producers.push(Object.assign({ name: producer, topic: name, ...settings }, ...changes));
+      matrix.cells.push({ producer, topic: name, axes });
+    }
+  }
+  return matrix;
+}
+
+function isConfigAxis({ key }: Field): boolean {
+  return (key.includes(".") || key === UNDOTTED_KEY) && !findWord(key, Object.keys(definition.matrix.shape));
+}
+
+function readFactorAxis(field: Field, shared: TopicFields | undefined, brokers: number): TopicAxis {
+  refuseShared(shared?.get("replicationFactor") ?? shared?.get("replicas"), "replicationFactor");
+  const partitions = shared?.read("partitions") ?? 1;
+  return readAxis(field, (item) => readReplicationFactor(item, brokers)).map((factor) =>
+    choice("replicationFactor", factor, `rf${factor}`, { replicas: placeReplicas(partitions, factor, brokers) }),
+  );
+}
+
+function readConfigAxes(entries: Field[], sharedKeys: string[]): TopicAxis[] {
+  const axes = readSettings(entries, (entry, key): TopicAxis => {
+    if (sharedKeys.includes(key)) entry.report("matrix.topic.config sets this too", "Keep one of them.");
+    const values = readAxis(entry, (item) => readConfigValue(item, key));
+    return values.map((value) => choice(key, value, configNamePart(key, value), { config: { [key]: value } }));
+  });
+  return [...new Set([...LEADING_KEYS, ...axes.keys()])].map((key) => axes.get(key)).filter((axis) => !!axis);
+}
+
+function configNamePart(key: string, value: string): string {
+  if (key === MIN_ISR_KEY) return `isr${value}`;
+  if (key === UNCLEAN_KEY && value === "true") return "unclean";
+  if (key === UNCLEAN_KEY && value === "false") return "clean";
+  return `${key}-${value.replace(/[^\w.-]/g, "_")}`;
+}
+
+function readAxis<Value>(field: Field, read: (item: Field) => Value | undefined): Value[] {
+  const values = new Set<Value>();
+  for (const item of field.some("items", "List at least one value, or remove the axis.")) {
+    const value = read(item);
+    if (value === undefined) continue;
+    if (values.has(value)) item.report("repeats an earlier value", "List each value once.");
+    values.add(value);
+  }
+  return [...values];
+}
+
+function choice<Change>(key: string, value: string | number, namePart: string, change: Change): Choice<Change> {
+  return { key, value: String(value), namePart, change };
+}
+
+function refuseShared(field: Field | undefined, axis: string): void {
+  field?.report(`the ${axis} axis decides this`, "Keep one of them.");
+}
+
+function checkSize(field: Field, axes: unknown[][]): boolean {
+  if (axes.length === 0 && !field.failed) field.report("has no axis", "Give it one, such as acks: [1, all].");
+  if (axes.some(({ length }) => length === 0)) return false;
+  const cells = axes.reduce((product, { length }) => product * length, 1);
+  if (cells <= LIMITS.matrixCells) return true;
+  field.report(`has ${grouped(cells)} cells, and the limit is ${LIMITS.matrixCells}`, "Split the scenario.");
+  return false;
+}
+
+function combinations<Value>(axes: Value[][]): Value[][] {
+  return axes.reduce<Value[][]>((rows, axis) => rows.flatMap((row) => axis.map((value) => [...row, value])), [[]]);
+}

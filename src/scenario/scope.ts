@@ -1,0 +1,101 @@
+import picomatch from "picomatch";
+import type { ClusterPlan, ConsumerPlan, ProducerPlan, TopicPlan } from "../model/plan.ts";
+import type { Target } from "../model/steps.ts";
+import type { Field } from "./field.ts";
+import { quote, suggest } from "./words.ts";
+
+export type Member =
+  ({ kind: "topic" } & TopicPlan) | ({ kind: "producer" } & ProducerPlan) | ({ kind: "consumer" } & ConsumerPlan);
+
+type MemberOf<Kind> = Extract<Member, { kind: Kind }>;
+
+const MAX_GLOB_LENGTH = 500;
+
+/** All that a step or an expectation can refer to. */
+export class Scope {
+  readonly cluster: ClusterPlan;
+  /** What each `as` so far has named. */
+  readonly aliases = new Map<string, Target>();
+  /** The topic that a plain `leader` is about. */
+  defaultTopic = "";
+  /** False when a section could not be read, so that a name that seems unknown may not be. */
+  complete = true;
+  readonly #members = new Map<string, { member: Member; field: Field }>();
+
+  constructor(cluster: ClusterPlan) {
+    this.cluster = cluster;
+  }
+
+  add(member: Member, field: Field): void {
+    const { name, kind } = member;
+    const taken = this.#members.get(name)?.member;
+    if (taken) {
+      const hint = "Rename one: topics, producers and consumers share one set of names.";
+      field.report(`${quote(name)} already names a ${taken.kind}`, hint);
+      this.complete = false;
+      return;
+    }
+    // Results are keyed by name, and no plain object can hold that key.
+    if (name.trim() === "" || name === "__proto__") field.report(`cannot name a ${kind}`, "Choose another name.");
+    this.#members.set(name, { member, field });
+  }
+
+  has(name: string): boolean {
+    return this.#members.has(name);
+  }
+
+  /** Whether all of its definition was read, and not partly filled in to go on with. */
+  isSound(name: string): boolean {
+    return this.#members.get(name)?.field.failed === false;
+  }
+
+  /** `field` is where the name was written. */
+  find<Kind extends Member["kind"]>(kind: Kind, name: string, field: Field): MemberOf<Kind> | undefined {
+    const members = this.#all(kind);
+    const found = members.find((member) => member.name === name);
+    if (found || !this.complete) return found;
+    const other = this.#members.get(name)?.member;
+    const message = other ? `${quote(name)} is a ${other.kind}, not a ${kind}` : `there is no ${kind} ${quote(name)}`;
+    return field.report(message, suggest(name, namesOf(members), `Define it under ${kind}s.`));
+  }
+
+  /** The members of `kind` that an entry's key names or matches. `field` gives the entry's value for them. */
+  match<Kind extends Member["kind"]>(kind: Kind, pattern: string, field: Field): MemberOf<Kind>[] {
+    if (this.has(pattern) || !isGlob(pattern)) {
+      const member = this.find(kind, pattern, field);
+      return member ? [member] : [];
+    }
+    const isMatch = picomatch(withoutPathMarks(pattern));
+    const matches = this.#all(kind).filter(({ name }) => isMatch(withoutPathMarks(name)));
+    if (matches.length === 0 && this.complete) {
+      const hint = suggest("", namesOf(this.#all(kind)), `Define one under ${kind}s.`);
+      field.report(`the glob matches no ${kind}`, hint.replace(/^Use/, "It must match"));
+    }
+    return matches;
+  }
+
+  /** Reports a name that cannot be right, whatever its entry's value was meant to be. */
+  checkName(field: Field): void {
+    if (!this.complete || this.has(field.key) || isGlob(field.key)) return;
+    field.report(`nothing is named ${quote(field.key)}`, suggest(field.key, [...this.#members.keys()]));
+  }
+
+  #all<Kind extends Member["kind"]>(kind: Kind): MemberOf<Kind>[] {
+    return [...this.#members.values()]
+      .map(({ member }) => member)
+      .filter((member): member is MemberOf<Kind> => member.kind === kind);
+  }
+}
+
+function namesOf(members: Member[]): string[] {
+  return members.map(({ name }) => name);
+}
+
+function isGlob(pattern: string): boolean {
+  return pattern.length <= MAX_GLOB_LENGTH && /^!|[*?[{(]/.test(pattern);
+}
+
+/** Names are not paths, so `*` must match slashes and leading dots too. */
+function withoutPathMarks(text: string): string {
+  return text.replaceAll("/", "\uE000").replaceAll(".", "\uE001");
+}

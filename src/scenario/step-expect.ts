@@ -1,0 +1,108 @@
+import { PARTITION_HEALTH } from "../model/partition.ts";
+import type { Acks } from "../model/plan.ts";
+import type { ConsumerState, Expectation, TopicCondition } from "../model/steps.ts";
+import { WRITE_RESPONSES, type WriteResponse } from "../model/writes.ts";
+import * as definition from "./definition.ts";
+import type { Field } from "./field.ts";
+import { asNumber } from "./scalars.ts";
+import type { Scope } from "./scope.ts";
+import { readBrokerTarget } from "./targets.ts";
+import { counted, findWord } from "./words.ts";
+
+export interface StepExpectations {
+  /** One per entry, under its name or glob. */
+  written: Expectation[];
+  /** One per topic, producer or consumer. */
+  resolved: Expectation[];
+}
+
+export function readStepExpectations(field: Field, scope: Scope): StepExpectations {
+  const hint = "Write a map of names, as in expect: { safe: acked }.";
+  if (field.isList) field.refuse("a map", `${hint} Put \`when\` beside it, on a step of its own.`);
+  const written: Expectation[] = [];
+  const resolved = new Map<string, Expectation>();
+  const exact = new Set<string>();
+  for (const entry of field.isList ? [] : field.some("entries", hint)) {
+    const expectation = readExpectation(entry, scope);
+    if (!expectation) {
+      scope.checkName(entry);
+      continue;
+    }
+    written.push(expectation);
+    for (const match of resolve(expectation, entry, scope)) {
+      if (!exact.has(match.name)) resolved.set(match.name, match);
+    }
+    if (scope.has(entry.key)) exact.add(entry.key);
+  }
+  return { written, resolved: [...resolved.values()] };
+}
+
+/** The value alone says what kind of thing it is about. */
+function readExpectation(entry: Field, scope: Scope): Expectation | undefined {
+  const responses: WriteResponse[] = [];
+  const conditions: TopicCondition[] = [];
+  const states: ConsumerState[] = [];
+  for (const item of entry.some("items", "List at least one value.")) {
+    if (item.isMap) {
+      conditions.push(readTopicCondition(item, scope));
+      continue;
+    }
+    const word = item.read(definition.expectedWord) ?? "";
+    const response = findWord(word, WRITE_RESPONSES);
+    const health = findWord(word, PARTITION_HEALTH);
+    const state = findWord(word, definition.CONSUMER_STATES);
+    if (response) responses.push(response);
+    if (health) conditions.push({ state: [health] });
+    if (state) states.push(state);
+  }
+  if ([responses, conditions, states].filter(({ length }) => length > 0).length > 1) {
+    entry.report("mixes values of producers, topics and consumers", "Give each kind its own entry.");
+  }
+  if (entry.failed) return undefined;
+  const name = entry.key;
+  if (responses.length > 0) return { of: "producer", name, anyOf: responses };
+  return states.length > 0 ? { of: "consumer", name, anyOf: states } : { of: "topic", name, anyOf: conditions };
+}
+
+function readTopicCondition(field: Field, scope: Scope): TopicCondition {
+  const fields = field.fields(definition.topicCondition, field.some("entries", "Give state, leader, isr or readable."));
+  const states = fields.get("state")?.some("items", "List at least one state.");
+  const [leader, isr, readable] = [fields.get("leader"), fields.get("isr"), fields.read("readable")];
+  const isSize = isr?.scalar !== undefined && asNumber(isr.scalar) !== undefined;
+  return {
+    ...(states && { state: states.flatMap((item) => item.read(definition.health) ?? []) }),
+    ...(leader && { leader: readBrokerTarget(leader, scope) }),
+    ...(isr && { isr: isSize ? isr.read(definition.isrSize) : readBrokerTarget(isr, scope) }),
+    ...(readable !== undefined && { readable }),
+  };
+}
+
+function resolve(expectation: Expectation, entry: Field, scope: Scope): Expectation[] {
+  if (expectation.of === "producer") return resolveProducers(expectation.anyOf, entry, scope);
+  if (expectation.of === "topic" && scope.isSound(entry.key)) {
+    const topic = scope.find("topic", entry.key, entry);
+    if (!topic) return [];
+    const factor = topic.replicas[0]?.length ?? 0;
+    if (expectation.anyOf.every(({ isr }) => typeof isr === "number" && isr > factor)) {
+      const hint = "isr: 2 is a size. For members, write a list: isr: [2].";
+      entry.report(`can never be true of a topic with ${counted(factor, "replica")}`, hint);
+    }
+  }
+  return scope.match(expectation.of, entry.key, entry).map(({ name }) => ({ ...expectation, name }));
+}
+
+function resolveProducers(responses: WriteResponse[], entry: Field, scope: Scope): Expectation[] {
+  const producers = scope.match("producer", entry.key, entry);
+  const fitting = producers
+    .map(({ name, acks }) => ({ of: "producer" as const, name, anyOf: responses.filter((each) => fits(each, acks)) }))
+    .filter(({ anyOf }) => anyOf.length > 0);
+  if (fitting.length === 0 && producers.length > 0 && producers.every(({ name }) => scope.isSound(name))) {
+    if (responses.includes("acked")) entry.report("a write with acks: 0 is never acked", "Expect sent.");
+    else entry.report("only a write with acks: 0 ends as sent", "Expect acked.");
+  }
+  return fitting;
+}
+
+function fits(response: WriteResponse, acks: Acks): boolean {
+  return response !== (acks === 0 ? "acked" : "sent");
+}

@@ -1,0 +1,149 @@
+import { controllerId, nodeName, nodesOf } from "../model/nodes.ts";
+import type { Selector, Side, Target } from "../model/steps.ts";
+import { CLUSTER_ROLES, PARTITION_ROLES, text } from "./definition.ts";
+import type { Field } from "./field.ts";
+import { asNumber } from "./scalars.ts";
+import type { Scope } from "./scope.ts";
+import { checkBroker } from "./topics.ts";
+import { counted, findWord, nearest, quote, suggest } from "./words.ts";
+
+const CLIENTS = "clients";
+const ROLES = [...PARTITION_ROLES, ...CLUSTER_ROLES, "rack", "coordinator", CLIENTS] as const;
+const CONTROLLER_NAME = /^c(\d+)$/i;
+const TARGET_HINT = "Write a broker number, c1, a role such as leader, a list, or a name given earlier with `as`.";
+
+/** What cannot be read is reported and left out. */
+export function readTarget(field: Field | undefined, scope: Scope): Target {
+  const selectors = (field?.some("items", TARGET_HINT) ?? []).flatMap((item) => readSelector(item, scope) ?? []);
+  return [...new Map(selectors.map((selector) => [JSON.stringify(selector), selector])).values()];
+}
+
+/** A target for what only a broker has: topic data, and clients. */
+export function readBrokerTarget(field: Field | undefined, scope: Scope): Target {
+  const target = readTarget(field, scope);
+  if (target.some((selector) => isDedicatedController(selector, scope))) {
+    field?.report("this needs a broker, and a dedicated controller is not one", "Name brokers only.");
+  }
+  return target;
+}
+
+export function readSide(field: Field | undefined, scope: Scope): Side {
+  const [first, second] = field?.items() ?? [];
+  return !second && findWord(String(first?.scalar), [CLIENTS]) ? CLIENTS : readTarget(field, scope);
+}
+
+export function readAliasName(field: Field): string | undefined {
+  const name = field.read(text)?.trim();
+  if (name === undefined) return undefined;
+  if (findWord(name, ROLES) || CONTROLLER_NAME.test(name) || asNumber(name) !== undefined || name.includes(":")) {
+    return field.report(`${quote(name)} would read as a role or a node`, "Choose a plain word, such as old.");
+  }
+  return name === "__proto__" ? field.refuse("allowed as a name", "Choose a plain word, such as old.") : name;
+}
+
+/** As a file would have it. `defaultTopic` is the one that needs no mention. */
+export function writeSelector(selector: Selector, defaultTopic: string): string | number {
+  switch (selector.kind) {
+    case "node":
+      return asNumber(nodeName(selector.id)) ?? nodeName(selector.id);
+    case "leader":
+    case "follower":
+    case "followers": {
+      const { kind, topic, partition } = selector;
+      return topic === defaultTopic && partition === 0 ? kind : `${kind}:${topic}/${partition}`;
+    }
+    case "rack":
+      return `rack:${selector.rack}`;
+    case "coordinator":
+      return `coordinator:${selector.consumer}`;
+    case "alias":
+      return selector.name;
+    default:
+      return selector.kind;
+  }
+}
+
+/** With each alias replaced by what it was given to. */
+export function withoutAliases(target: Target, scope: Scope): Target {
+  return target.flatMap((selector) =>
+    selector.kind === "alias" ? (scope.aliases.get(selector.name) ?? []) : selector,
+  );
+}
+
+function isDedicatedController(selector: Selector, scope: Scope): boolean {
+  if (scope.cluster.controllers === "combined") return false;
+  return withoutAliases([selector], scope).some((part) =>
+    part.kind === "node" ? part.id >= controllerId(1) : part.kind === "controller" || part.kind === "controllers",
+  );
+}
+
+function readSelector(field: Field, scope: Scope): Selector | undefined {
+  if (field.isMap) return field.refuse("a target", `${TARGET_HINT} Put no space after the colon of rack:a.`);
+  const written = String(field.scalar ?? "").trim();
+  if (written === "") return field.refuse("a target", TARGET_HINT);
+  if (scope.aliases.has(written)) return { kind: "alias", name: written };
+
+  const number = asNumber(written);
+  if (number !== undefined) {
+    const id = checkBroker(number, field, scope.cluster.brokers);
+    return id === undefined ? undefined : { kind: "node", id };
+  }
+  const ordinal = CONTROLLER_NAME.exec(written)?.[1];
+  if (ordinal !== undefined) return readController(Number(ordinal), field, scope);
+
+  const [head = "", ...rest] = written.split(":");
+  const role = findWord(head, ROLES);
+  if (role) return readRole(role, rest.length > 0 ? rest.join(":").trim() : undefined, field, scope);
+  const near = nearest(head, [...scope.aliases.keys(), ...ROLES]);
+  return field.refuse("a node, a role or a name from an earlier `as`", near ? suggest(head, [near]) : TARGET_HINT);
+}
+
+function readController(ordinal: number, field: Field, { cluster: { controllers } }: Scope): Selector | undefined {
+  const message = `there is no controller c${ordinal}`;
+  if (controllers === "combined") {
+    return field.report(message, "Combined nodes go by their broker numbers. The active one is `controller`.");
+  }
+  if (ordinal >= 1 && ordinal <= controllers) return { kind: "node", id: controllerId(ordinal) };
+  return field.report(message, `The cluster has ${counted(controllers, "controller")}, named from c1.`);
+}
+
+function readRole(
+  kind: (typeof ROLES)[number],
+  argument: string | undefined,
+  field: Field,
+  scope: Scope,
+): Selector | undefined {
+  switch (kind) {
+    case CLIENTS:
+      return field.report("clients can only be one whole side of a partition", "Name nodes here.");
+    case "leader":
+    case "follower":
+    case "followers": {
+      if (argument === undefined) return { kind, topic: scope.defaultTopic, partition: 0 };
+      const place = readPartition(argument, field, scope);
+      return place && { kind, ...place };
+    }
+    case "rack": {
+      const racks = [...new Set(nodesOf(scope.cluster).flatMap(({ rack }) => rack ?? []))];
+      if (!argument) return field.report("which rack?", "Write rack:NAME, with no space.");
+      if (racks.includes(argument)) return { kind, rack: argument };
+      return field.report(`there is no rack ${quote(argument)}`, suggest(argument, racks, "List it in cluster.racks."));
+    }
+    case "coordinator":
+      if (!argument) return field.report("whose coordinator?", "Write coordinator:CONSUMER, with no space.");
+      return scope.find("consumer", argument, field) && { kind, consumer: argument };
+    default:
+      return argument === undefined ? { kind } : field.report(`${kind} takes nothing after it`, `Write ${kind} alone.`);
+  }
+}
+
+function readPartition(argument: string, field: Field, scope: Scope): { topic: string; partition: number } | undefined {
+  const [, name, digits = "0"] = /^([^/]+)(?:\/(\d+))?$/.exec(argument) ?? [];
+  if (name === undefined) return field.refuse("a partition's role", "Write leader:TOPIC or leader:TOPIC/PARTITION.");
+  const topic = scope.find("topic", name, field);
+  if (!topic) return undefined;
+  const partition = Number(digits);
+  if (partition < topic.replicas.length || !scope.isSound(name)) return { topic: name, partition };
+  const hint = `It has ${counted(topic.replicas.length, "partition")}, numbered from 0.`;
+  return field.report(`${name} has no partition ${partition}`, hint);
+}

@@ -1,0 +1,27 @@
+import { UsageError } from "../model/errors.ts";
+import { DEFAULT_KAFKA_VERSION } from "../model/plan.ts";
+import { quote } from "./words.ts";
+
+/** What `x.y` stands for, in every supported series. */
+const RELEASES = new Map([
+  ["3.7", "3.7.2"],
+  ["3.8", "3.8.1"],
+  ["3.9", "3.9.2"],
+  ["4.0", "4.0.2"],
+  ["4.1", "4.1.2"],
+  ["4.2", "4.2.0"],
+  ["4.3", "4.3.2"],
+  ["4.4", "4.4.0"],
+]);
+
+/** A supported version as `x.y.z`. */
+export function parseKafkaVersion(text: string): string {
+  const [, series, patch] = /^v?(\d+\.\d+)(\.(?:0|[1-9]\d{0,2}))?$/i.exec(text.trim()) ?? [];
+  const release = RELEASES.get(series ?? "");
+  if (release) return patch ? `${series}${patch}` : release;
+  const supported = [...RELEASES.keys()];
+  throw new UsageError(
+    `${quote(text)} is not a ${series ? "supported " : ""}Kafka version`,
+    `Write a version from ${supported[0]} to ${supported.at(-1)}, such as "4.0" or "${DEFAULT_KAFKA_VERSION}".`,
+  );
+}
