@@ -18,11 +18,15 @@ export function readDocument(text: string, source: Source): Written {
   };
   if (text.includes("\0")) throw report(0, "this is not a text file", "Save the scenario as YAML or JSON, in UTF-8.");
 
+  const clean = cleanText(text);
   // The library's own search for duplicate keys is quadratic, and would not name the key.
-  const all = parseAllDocuments(cleanText(text), { lineCounter: lines, prettyErrors: false, uniqueKeys: false });
+  const all = parseAllDocuments(clean, { lineCounter: lines, prettyErrors: false, uniqueKeys: false });
   const errors = all.flatMap(({ errors, warnings }) => [...errors, ...warnings.filter(isUnknownTag)]);
   const byLine = new Map(errors.toReversed().map((error) => [lines.linePos(error.pos[0]).line, error]));
-  for (const error of byLine.values()) report(error.pos[0], error.message.slice(0, 200), syntaxHint(error));
+  for (const [line, error] of byLine) {
+    const lineText = clean.slice(lines.lineStarts[line - 1], lines.lineStarts[line]);
+    report(error.pos[0], error.message.slice(0, 200), syntaxHint(error, lineText));
+  }
   if (errors.length > 0) throw new InvalidFileError(source.problems);
 
   const [document, second] = all.filter(({ contents }) => contents && !(isScalar(contents) && contents.value === null));
@@ -36,11 +40,11 @@ function isUnknownTag({ code }: YAMLError): boolean {
   return code === "TAG_RESOLVE_FAILED";
 }
 
-function syntaxHint({ code, message }: YAMLError): string {
+function syntaxHint({ code }: YAMLError, line: string): string {
   if (code === "TAB_AS_INDENT") return "Indent with spaces.";
   if (code === "RESOURCE_EXHAUSTION") return `Nest at most ${LIMITS.depth} levels deep.`;
-  if (code === "TAG_RESOLVE_FAILED" || /alias/i.test(message)) return QUOTE_GLOB;
-  if (/block scalar/i.test(message)) return 'Put quotes around a value that starts with > or |, as in ">=3.9".';
+  if (code === "TAG_RESOLVE_FAILED" || /(^|[\s{,])\*\S*:/.test(line)) return QUOTE_GLOB;
+  if (/: +>=? ?\d/.test(line)) return 'Put quotes around a range that starts with >, as in ">=3.9".';
   return "Check the indentation, brackets and quotes here and on the line above.";
 }
 

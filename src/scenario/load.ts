@@ -56,17 +56,24 @@ function readPlan(root: Field, defaultName: string): Plan | undefined {
   const cluster = readCluster(fields.get("cluster"));
   const scope = new Scope(cluster);
   const workload = readWorkload(fields, scope);
-  const [description, tags] = [fields.get("description"), fields.get("tags")];
+  const description = fields.get("description");
   return {
     name: fields.read("name")?.trim() ?? defaultName,
     description: description?.isBlank ? "" : (fields.read("description")?.trim() ?? ""),
-    tags: tags?.isBlank ? [] : [...new Set(tags?.items().flatMap((tag) => tag.read(text)?.trim() ?? []))],
+    tags: readTags(fields.get("tags")),
     ...(requires && { requires }),
     cluster,
     ...workload,
     steps: readSteps(fields.get("steps"), scope),
     expect: [...defaultRules(workload), ...readClosingExpect(fields.get("expect"), scope)],
   };
+}
+
+/** Commas part tags here as they do in `--tag`. */
+function readTags(field: Field | undefined): string[] {
+  if (!field || field.isBlank) return [];
+  const tags = field.items().flatMap((item) => item.read(text)?.split(",") ?? []);
+  return [...new Set(tags.map((tag) => tag.trim()).filter(Boolean))];
 }
 
 function inFileOrder(problems: Problem[]): Problem[] {

@@ -52,7 +52,7 @@ function literalsOf(branch: z.core.$ZodType): unknown[] {
 function describeBranch(branch: z.core.$ZodType): string[] {
   if (branch instanceof z.ZodBoolean) return ["true", "false"];
   if (branch instanceof z.ZodString) return ["some text"];
-  if (!(branch instanceof z.ZodNumber)) return literalsOf(branch).map(String);
+  if (!(branch instanceof z.ZodNumber)) return [...new Set(literalsOf(branch).map(String))];
   const [min, max] = [branch.minValue ?? 0, branch.maxValue ?? Number.MAX_SAFE_INTEGER];
   const upTo = max < Number.MAX_SAFE_INTEGER ? `to ${grouped(max)}` : "up";
   return [`a ${branch.isInt ? "whole " : ""}number from ${grouped(min)} ${upTo}`];

@@ -23,6 +23,10 @@ export function readStepExpectations(field: Field, scope: Scope): StepExpectatio
   const resolved = new Map<string, Expectation>();
   const exact = new Set<string>();
   for (const entry of field.isList ? [] : field.some("entries", hint)) {
+    if (!scope.has(entry.key) && findWord(entry.key, Object.keys(definition.modifiers.shape))) {
+      entry.report("belongs to the step", "Put it beside expect, not inside it.");
+      continue;
+    }
     const expectation = readExpectation(entry, scope);
     if (!expectation) {
       scope.checkName(entry);

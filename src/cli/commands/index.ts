@@ -1,3 +1,6 @@
 import type { AddCommand } from "../context.ts";
+import { init } from "./init.ts";
+import { list } from "./list.ts";
+import { validate } from "./validate.ts";
 
-export const COMMANDS: AddCommand[] = [];
+export const COMMANDS: AddCommand[] = [list, validate, init];
