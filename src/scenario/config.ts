@@ -1,4 +1,5 @@
 import type { Config } from "../model/plan.ts";
+import { minIsr } from "./definition.ts";
 import type { Field } from "./field.ts";
 
 /** The settings that make the nodes one cluster that the harness can reach. */
@@ -70,9 +71,7 @@ export function readConfigValue(field: Field, key: string): string | undefined {
   if (CLEANUP_KEYS.includes(key) && /compact/i.test(value)) {
     return field.report("compaction removes records, which would look like loss", "Use delete, or remove the key.");
   }
-  if (key === MIN_ISR_KEY && !/^[1-9]\d*$/.test(value)) {
-    return field.refuse("a number of replicas", "Write a whole number from 1 up.");
-  }
+  if (key === MIN_ISR_KEY) return field.read(minIsr)?.toString();
   return /^(true|false)$/i.test(value) ? value.toLowerCase() : value;
 }
 

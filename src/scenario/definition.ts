@@ -43,6 +43,7 @@ export const cluster = z.strictObject({
   controllerConfig: optional(config, "Kafka settings for controllers"),
 });
 
+export const minIsr = z.int().min(1);
 export const brokerNumber = whole(1, LIMITS.brokers);
 
 export const topic = z

@@ -25,7 +25,8 @@ export function readDocument(text: string, source: Source): Written {
   const byLine = new Map(errors.toReversed().map((error) => [lines.linePos(error.pos[0]).line, error]));
   for (const [line, error] of byLine) {
     const lineText = clean.slice(lines.lineStarts[line - 1], lines.lineStarts[line]);
-    report(error.pos[0], error.message.slice(0, 200), syntaxHint(error, lineText));
+    const message = error.code === "RESOURCE_EXHAUSTION" ? "nested too deeply" : error.message.slice(0, 200);
+    report(error.pos[0], message, syntaxHint(error, lineText));
   }
   if (errors.length > 0) throw new InvalidFileError(source.problems);
 
@@ -41,7 +42,9 @@ function isUnknownTag({ code }: YAMLError): boolean {
 }
 
 function syntaxHint({ code }: YAMLError, line: string): string {
-  if (code === "TAB_AS_INDENT") return "Indent with spaces.";
+  if (code === "TAB_AS_INDENT" || /^ *\t/.test(line)) return "Indent with spaces, not tabs.";
+  if (line.startsWith("```")) return "Remove the Markdown fence.";
+  if (/^\s*\/[/*]/.test(line)) return "Start a comment with #.";
   if (code === "RESOURCE_EXHAUSTION") return `Nest at most ${LIMITS.depth} levels deep.`;
   if (code === "TAG_RESOLVE_FAILED" || /(^|[\s{,])\*\S*:/.test(line)) return QUOTE_GLOB;
   if (/: +>=? ?\d/.test(line)) return 'Put quotes around a range that starts with >, as in ">=3.9".';

@@ -13,7 +13,10 @@ function encodingOf(bytes: Uint8Array): string {
   return isUtf8(bytes) ? "utf-8" : "windows-1252";
 }
 
-/** Drops a byte order mark, and ends every line with LF. */
+/** Drops a byte order mark, ends every line with LF, and mends the spaces of text copied from a web page. */
 export function cleanText(text: string): string {
-  return text.replace(/^\uFEFF+/, "").replace(/\r*\n|\r/g, "\n");
+  return text
+    .replace(/^\uFEFF+/, "")
+    .replace(/\r*\n|\r/g, "\n")
+    .replaceAll("\u00A0", " ");
 }

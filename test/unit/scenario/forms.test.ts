@@ -18,6 +18,7 @@ test.each([
   ["UTF-16BE with no mark", Buffer.from(TEXT, "utf16le").swap16()],
   ["Latin-1", Buffer.from(TEXT, "latin1")],
   ["JSON indented with tabs", JSON.stringify(parse(TEXT), null, "\t")],
+  ["no-break spaces", TEXT.replaceAll(" ", "\u00A0")],
   ["document markers", `---\n${TEXT}---\n`],
 ])("reads a file with %s", (_form, bytes) => {
   expect(loadBytes(bytes)).toEqual(load(TEXT));
@@ -30,7 +31,7 @@ test("refuses a file over the size limit", () => {
 test("quotes and letter case make no difference", () => {
   const loose = `tags: a, b
 Cluster: { KAFKA: 4.0, brokers: "3", ELR: "True" }
-topics: { orders: { replication_factor: "2", Config: { MIN.INSYNC.REPLICAS: "2", preallocate: TRUE } } }
+topics: { orders: { replication_factor: "2", Config: { MIN.INSYNC.REPLICAS: 2.0, preallocate: TRUE } } }
 producers: { safe: { Topic: orders, ACKS: All, rate: MAX } }
 STEPS: [Kill: LEADER, HEAL, wait: 2 S, expect: { safe: [notenoughreplicas, NOT_ENOUGH_REPLICAS_AFTER_APPEND] }]`;
   const clean = `tags: [a, b]

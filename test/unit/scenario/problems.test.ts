@@ -95,6 +95,7 @@ test.each([
 
 test.each(
   [
+    ["\tname: x", /not tabs/],
     ["version: 2", /Write 1/],
     ["steps:", /has no value/],
     ["topics: {}", /given twice/],
