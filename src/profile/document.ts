@@ -1,0 +1,100 @@
+import type { Entry } from "./entry.ts";
+import type { Source } from "./syntax/lines.ts";
+import { looksLikeProperties, parseProperties } from "./syntax/properties.ts";
+import { at, embeddedSource, entriesAt, parseYaml, type Tree } from "./syntax/yaml.ts";
+import { refuse } from "./value.ts";
+
+export interface InputFile extends Source {
+  /** Its own name: the file's base name, or its key in a ConfigMap. */
+  name: string;
+  /** Files in one folder can belong together, as a Spring application's do. */
+  folder: string;
+  /** Found in a folder or a ConfigMap, among files that have nothing to do with Kafka. */
+  incidental: boolean;
+  /** A file that this one refers to, if it can be read. */
+  neighbour(path: string): Source | undefined;
+  container?: InputFile;
+}
+
+export interface Document extends InputFile {
+  /** "text" is what a terminal shows or a shell runs, and anything else. */
+  syntax: "yaml" | "properties" | "text";
+  trees: Tree[];
+  /** Of a properties file, or the top level of a YAML file. */
+  entries: Entry[];
+}
+
+const TEMPLATES = [
+  {
+    pattern: /^[^#\n]*\{\{[^}\n]*\.(Values|Release|Chart)\b|^[ \t]*\{\{-? *(if|range|with|end|include|define)\b/m,
+    message: "this is a Helm template, whose values are not filled in",
+    hint: "Render it first: helm template RELEASE CHART | kafka-chaos inspect -",
+  },
+  {
+    pattern: /^[ \t]*(\{%-? *(if|for|set|include|block)\b|<%[^=])/m,
+    message: "this is a template, whose logic decides which lines count",
+    hint: "Pass the file that it renders to.",
+  },
+  {
+    pattern: /^[ \t]*(resource|module|provider|data)( +"[^"\n]+")+ *\{/m,
+    message: "Terraform is not supported",
+    hint: "Read the cluster that it made, with --bootstrap-server or from the output of kafka-topics --describe.",
+  },
+];
+
+const DESCRIBE_OUTPUT = /^\s*(Topic: ?\S+\s+(TopicId|Partition)|(All|Dynamic|Default) configs for )/m;
+const TOOL_COMMAND = /^[^#!\n]*(kafka-(topics|configs)(\.sh|\.bat)?["']?[ \t]+[-\\$"^`–—]|--topic[ =])/m;
+const NESTED_YAML = /^(apiVersion:|["']?[\w.-]+["']?:[ \t]*(&\S+ *)?(#.*)?\n([ \t]*(#.*)?\n)*([ \t]+|- )[^\s=]+:\s)/m;
+const JSON_START = /^\s*(\[\s*)?\{\s*"/;
+
+function syntaxOf({ name, text }: InputFile): Document["syntax"] {
+  if (text.startsWith("#!/") || /\.(sh|bash)$/i.test(name) || DESCRIBE_OUTPUT.test(text)) return "text";
+  if (JSON_START.test(text) || NESTED_YAML.test(text)) return "yaml";
+  if (/\.ya?ml$/i.test(name) && /^[^=\n]+:(\s|$)/m.test(text)) return "yaml";
+  return TOOL_COMMAND.test(text) ? "text" : "properties";
+}
+
+/** Parses a file, and after it any files that it carries in ConfigMaps. */
+export function openDocuments(input: InputFile): Document[] {
+  for (const { pattern, message, hint } of TEMPLATES) {
+    const index = input.text.search(pattern);
+    if (index === -1) continue;
+    refuse({ file: input.file, line: input.lineOf(input.text.slice(0, index).split("\n").length - 1) }, message, hint);
+  }
+  const syntax = syntaxOf(input);
+  if (syntax === "yaml") {
+    const trees = parseYaml(input).flatMap(unwrapList);
+    const entries = trees.length === 1 ? trees.flatMap((tree) => entriesAt(tree, input.file)) : [];
+    return [{ ...input, syntax, trees, entries }, ...trees.flatMap((tree) => configMapFiles(tree, input))];
+  }
+  const entries = syntax === "properties" ? parseProperties(input) : [];
+  if (entries.length > 0 && looksLikeProperties(entries, input.text)) return [{ ...input, syntax, trees: [], entries }];
+  return [{ ...input, syntax: "text", trees: [], entries: [] }];
+}
+
+function unwrapList(tree: Tree): Tree[] {
+  const items = at(tree, "kind")?.text?.endsWith("List") ? at(tree, "items")?.items : tree.items;
+  return items ?? [tree];
+}
+
+function configMapFiles(tree: Tree, container: InputFile): Document[] {
+  if (at(tree, "kind")?.text !== "ConfigMap") return [];
+  const files = [...(at(tree, "data")?.fields ?? [])].filter(
+    ([name, { text = "" }]) => /^application/.test(name) || /kafka|replica|broker|acks|bootstrap|log\.dir/i.test(text),
+  );
+  return files.flatMap(([name, content]) =>
+    openDocuments({
+      ...embeddedSource(container.file, content),
+      name,
+      folder: `${container.file}:${tree.line}`,
+      incidental: true,
+      neighbour: () => undefined,
+      container,
+    }),
+  );
+}
+
+/** Names the one order in which a file's commands and output happened. */
+export function sequenceOf({ file, lineOf }: Source): string {
+  return `${file}:${lineOf(0)}`;
+}

@@ -1,0 +1,49 @@
+import { stringify } from "yaml";
+import { variableOfKey } from "./formats/compose-images.ts";
+import type { Site } from "./profile.ts";
+
+/** One thing for a person to do. */
+export interface Edit {
+  /**
+   * "replace" the setting at `line`; "add" the snippet to the file, at or under `line`; "run" it in a shell; "pass" it
+   * as a flag. A YAML snippet shows the keys that lead to the setting, to be merged with those in the file.
+   */
+  action: "replace" | "add" | "run" | "pass";
+  file?: string;
+  line?: number;
+  language: "properties" | "yaml" | "sh";
+  snippet: string;
+  /** What the edit does not do, or what must follow it. */
+  note?: string;
+}
+
+export type Scalar = string | number | boolean;
+
+function write(action: "replace" | "add", { format, file, line }: Site, path: string[], value: Scalar): Edit {
+  if (format === "properties")
+    return { action, file, line, language: "properties", snippet: `${path.join(".")}=${value}` };
+  // Compose wants text, and takes a bare `false` for a boolean.
+  const leaf = format === "env-list" ? [`${path.at(-1)}=${value}`] : format === "env-map" ? String(value) : value;
+  const keys = format === "env-list" ? path.slice(0, -1) : path;
+  const tree = keys.reduceRight<unknown>((inner, key) => ({ [key]: inner }), leaf);
+  return { action, file, line, language: "yaml", snippet: stringify(tree).trimEnd() };
+}
+
+export function isEditable(site: Site | undefined): site is Site {
+  return site !== undefined && ["properties", "yaml", "env-map", "env-list"].includes(site.format);
+}
+
+/** Changes a setting where it stands, or else adds `key` to the config at `home`. */
+export function setInFile(current: Site | undefined, home: Site, key: string[], value: Scalar): Edit {
+  if (isEditable(current)) return write("replace", current, current.path ?? key, value);
+  const name = home.envPrefix ? [variableOfKey(key.join("."), home.envPrefix)] : key;
+  return write("add", home, [...(home.path ?? []), ...name], value);
+}
+
+export function run(snippet: string, note?: string): Edit {
+  return { action: "run", language: "sh", snippet, note };
+}
+
+export function pass(snippet: string): Edit {
+  return { action: "pass", language: "sh", snippet };
+}

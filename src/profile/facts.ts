@@ -1,0 +1,67 @@
+import type { Problem } from "../model/errors.ts";
+import type { ClusterProfile, NodeProfile, ProducerProfile, SettingName, Site, Value } from "./profile.ts";
+
+export interface NodeFacts extends NodeProfile {
+  /** Undefined when it has none. */
+  rack?: Value<string>;
+  mode?: Value<"kraft" | "zookeeper">;
+  voters?: Value<number[]>;
+  /** Stands for every setting that it leaves out, when part of its config could not be read. */
+  unread?: Value<never>;
+}
+
+/** A value of one's own, or "inherit" to say that there is none. */
+export type Claim = Value<unknown> | "inherit";
+export type ClaimName = SettingName | "replicas";
+export type Claims = Partial<Record<ClaimName, Claim>>;
+
+/** Something that an input says of, or does to, a topic or the brokers' dynamic config. */
+export interface Event {
+  /** A topic's name; or a broker's id, or `ALL_BROKERS`. */
+  subject: string;
+  kind: "create" | "alter" | "delete" | "observe";
+  claims: Claims;
+  /** Values that a topic was seen to inherit. */
+  inherited?: Claims;
+  /** In a branch of a script that may not run. */
+  conditional?: boolean;
+  /** Events of one sequence replay by `order`. Between sequences nothing is known about order. */
+  sequence: string;
+  order: number;
+  site: Site;
+}
+
+export const ALL_BROKERS = "*";
+
+/** What the readers found, before anything is merged. */
+export interface Facts {
+  /** Statements about the whole cluster, from inputs that describe all of it. */
+  cluster: Partial<ClusterProfile>[];
+  nodes: NodeFacts[];
+  /** Brokers that are named as holding replicas. */
+  replicaHolders: Map<number, Site>;
+  topicEvents: Event[];
+  brokerEvents: Event[];
+  producers: ProducerProfile[];
+  warnings: Problem[];
+}
+
+export function noFacts(): Facts {
+  return {
+    cluster: [],
+    nodes: [],
+    replicaHolders: new Map(),
+    topicEvents: [],
+    brokerEvents: [],
+    producers: [],
+    warnings: [],
+  };
+}
+
+export function warn(facts: Facts, { file, line }: Pick<Site, "file" | "line">, message: string, hint?: string): void {
+  facts.warnings.push({ file, line, message, hint });
+}
+
+export function sameClaim(names: readonly ClaimName[], claim: Claim): Claims {
+  return Object.fromEntries(names.map((name) => [name, claim]));
+}

@@ -1,0 +1,53 @@
+import type { Document } from "../document.ts";
+import type { Entry } from "../entry.ts";
+import { readProducer } from "../producer-config.ts";
+import type { ProducerProfile } from "../profile.ts";
+import { stated, unknown } from "../value.ts";
+import { isBrokerConfig } from "./broker-properties.ts";
+import type { Format } from "./format.ts";
+
+const PRODUCER_KEY =
+  /^(acks|request\.required\.acks|enable\.idempotence|(key|value)\.serializer|linger\.ms|transactional\.id|(delivery|message)\.timeout\.ms|message\.send\.max\.retries|queue\.buffering\..*|max\.in\.flight.*)$/;
+const ADDRESS_KEY = /^(bootstrap\.servers|metadata\.broker\.list)$/;
+const CONSUMER_KEY = /^(group\.id|(key|value)\.deserializer|auto\.offset\.reset|enable\.auto\.commit)$/;
+
+const CLIENT_MARKS = {
+  java: /^((key|value)\.serializer|sasl\.jaas\.config|ssl\.truststore\..*|buffer\.memory|max\.block\.ms|application\.id)$/,
+  librdkafka:
+    /^(metadata\.broker\.list|request\.required\.acks|message\.(send\.max\.retries|timeout\.ms)|queue\.buffering\..*|compression\.codec|sasl\.(username|mechanisms)|ssl\.ca\.location|statistics\.interval\.ms|max\.in\.flight)$/,
+};
+
+/** Streams, Connect and MirrorMaker put their producer's keys under a prefix, which outranks the bare key. */
+function clientEntries({ entries }: Document): Entry[] {
+  const prefix = /^producer\.(override\.)?/;
+  const prefixed = entries.filter(({ key }) => prefix.test(key));
+  return [...entries, ...prefixed.map((entry) => ({ ...entry, key: entry.key.replace(prefix, "") }))];
+}
+
+function clientOf(entries: readonly Entry[]): ProducerProfile["client"] {
+  for (const client of ["java", "librdkafka"] as const) {
+    const mark = entries.find(({ key }) => CLIENT_MARKS[client].test(key));
+    if (mark) return stated(client, mark.site);
+  }
+  return unknown("its keys fit any client");
+}
+
+export const producerProperties: Format = {
+  name: "producer properties",
+  recognises(document) {
+    const has = (pattern: RegExp) => clientEntries(document).some(({ key }) => pattern.test(key));
+    if (isBrokerConfig(document) || has(/^spring\b/)) return false;
+    // Unless it was named, a file with only an address and credentials is more likely a tool's than a producer's.
+    return has(PRODUCER_KEY) || (has(ADDRESS_KEY) && !has(CONSUMER_KEY) && (!document.incidental || has(/^retries$/)));
+  },
+  read(documents, facts) {
+    for (const document of documents) {
+      const { file, name, container, syntax } = document;
+      const entries = clientEntries(document);
+      const line = document.entries.at(-1)?.site.line;
+      const site = { format: syntax === "yaml" ? "yaml" : "properties", file, line } as const;
+      const identity = { name: container ? `${file} (${name})` : file, client: clientOf(entries), site };
+      facts.producers.push(readProducer(entries, identity, facts));
+    }
+  },
+};

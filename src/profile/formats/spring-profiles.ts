@@ -1,0 +1,146 @@
+import type { Document } from "../document.ts";
+import { byKey, type Entries, type Entry, literal } from "../entry.ts";
+import { type Facts, warn } from "../facts.ts";
+import { groupBy, refuse } from "../value.ts";
+import { canonical, resolved, sectionsOf } from "./spring-properties.ts";
+
+export const SPRING_FILE = /^(application|bootstrap)(?:-(.+))?\.(ya?ml|properties)$/i;
+const FLAG_HINT = "Name the profile that runs in production with --spring-profile.";
+
+interface Section {
+  entries: Entries;
+  /** From the file's name. */
+  fileProfile?: string;
+  /** From `on-profile`, or its older form. */
+  condition?: Entry;
+}
+
+function profileOfFile({ name }: Document): string | undefined {
+  return SPRING_FILE.exec(name)?.[2];
+}
+
+/** The files of each application, from the weakest to the strongest of those with the same profile. */
+export function applicationsIn(documents: readonly Document[]): Document[][] {
+  const home = ({ name, folder, file }: Document) =>
+    SPRING_FILE.test(name) ? folder.replace(/[\\/]config$/, "") : `${file} ${name}`;
+  const groups = [...groupBy(documents, home).values()];
+  const hasBase = (group: Document[]) => group.some((document) => !profileOfFile(document));
+  const bases = groups.filter(hasBase);
+  // Profile files are often kept with the deployment, apart from the one application that they belong to.
+  const applications = bases.length === 1 ? [groups.flat()] : groups;
+  const strength = ({ name, folder, syntax }: Document) =>
+    Number(!name.startsWith("bootstrap")) * 4 + Number(/[\\/]config$/.test(folder)) * 2 + Number(syntax !== "yaml");
+  return applications.map((files) => files.toSorted((a, b) => strength(a) - strength(b)));
+}
+
+function namesIn(text = ""): string[] {
+  return text.match(/[^\s,!&|()]+/g) ?? [];
+}
+
+/** Evaluates `a`, `!a`, `a & (b | c)` or a list, of which one must hold. */
+function holds(expression: string, active: readonly string[]): boolean {
+  const tokens = expression.match(/[,!&|()]|[^\s,!&|()]+/g) ?? [];
+  function term(): boolean {
+    const token = tokens.shift() ?? "";
+    return token === "!" ? !term() : token === "(" ? chain() : active.includes(token);
+  }
+  function chain(): boolean {
+    let result = term();
+    for (let operator = tokens.shift(); operator && operator !== ")"; operator = tokens.shift()) {
+      const next = operator === "," ? chain() : term();
+      result = operator === "&" ? result && next : result || next;
+    }
+    return result;
+  }
+  return chain();
+}
+
+function profilesOf({ fileProfile, condition }: Section): string[] {
+  return [...namesIn(fileProfile), ...namesIn(literal(condition))];
+}
+
+function setsKafka({ entries }: Section): boolean {
+  return [...entries.keys()].some((key) => /kafka|acks/.test(key));
+}
+
+function activeProfiles(sections: Section[], asked: readonly string[] | undefined): string[] {
+  const base = sections.filter((section) => profilesOf(section).length === 0);
+  const properties = byKey(base.flatMap(({ entries }) => [...entries.values()]));
+  const listed = (key: string) =>
+    [...properties.values()]
+      .filter((entry) => entry.key.replace(/\.\d+$/, "") === key)
+      .flatMap((entry) => {
+        const names = literal(resolved(entry, properties));
+        if (names === undefined && sections.some((section) => !base.includes(section) && setsKafka(section))) {
+          refuse(entry.site, "the active profile is a variable, and profiles change the Kafka settings", FLAG_HINT);
+        }
+        return namesIn(names);
+      });
+
+  const chosen = [...listed("spring.profiles.include"), ...(asked ?? listed("spring.profiles.active"))];
+  const lone = new Set(sections.flatMap(({ fileProfile }) => fileProfile ?? []));
+  if (chosen.length === 0 && base.length === 0 && lone.size === 1) chosen.push(...lone);
+  if (chosen.length === 0) chosen.push(...listed("spring.profiles.default"));
+
+  const active: string[] = [];
+  function activate(name: string): void {
+    if (active.includes(name)) return;
+    active.push(name);
+    for (const member of listed(`spring.profiles.group.${canonical(name)}`)) activate(member);
+  }
+  for (const name of chosen.length > 0 ? chosen : ["default"]) activate(name);
+  return active;
+}
+
+function sectionsIn(files: readonly Document[]): Section[] {
+  return files.flatMap((document) =>
+    sectionsOf(document).map((entries) => ({
+      entries,
+      fileProfile: profileOfFile(document),
+      condition: entries.get("spring.config.activate.onprofile") ?? entries.get("spring.profiles"),
+    })),
+  );
+}
+
+/** A misspelt profile would quietly leave the base settings in force. */
+export function checkProfilesExist(documents: readonly Document[], asked: readonly string[]): void {
+  const sections = sectionsIn(documents);
+  const keys = sections.flatMap(({ entries }) => [...entries.keys()]);
+  const known = [...new Set([...sections.flatMap(profilesOf), "default"])];
+  const isGroup = (name: string) => keys.some((key) => key.startsWith(`spring.profiles.group.${canonical(name)}`));
+  const missing = asked.find((name) => !known.includes(name) && !isGroup(name));
+  const [first] = documents;
+  if (first && missing !== undefined && known.length > 1) {
+    refuse(
+      first,
+      `no Spring file has a profile named ${missing}`,
+      `Pass its file too, or choose from: ${known.join(", ")}.`,
+    );
+  }
+}
+
+/** An application's properties under its active profiles. */
+export function activeProperties(
+  files: readonly Document[],
+  asked: readonly string[] | undefined,
+  facts: Facts,
+): Entries {
+  const sections = sectionsIn(files);
+  const active = activeProfiles(sections, asked);
+  const applies = ({ fileProfile, condition }: Section) =>
+    (!fileProfile || active.includes(fileProfile)) && (!condition || holds(literal(condition) ?? "", active));
+
+  const idle = new Set(sections.filter((section) => !applies(section) && setsKafka(section)).flatMap(profilesOf));
+  if (!asked && idle.size > 0 && files[0]) {
+    warn(facts, files[0], `read for the profile ${active.join(", ")}, and not for ${[...idle].join(", ")}`, FLAG_HINT);
+  }
+  const strength = ({ fileProfile }: Section) => (fileProfile ? active.indexOf(fileProfile) : -1);
+  const ordered = sections.filter(applies).sort((a, b) => strength(a) - strength(b));
+  return byKey(
+    ordered.flatMap(({ entries }) => {
+      // The files do not tell which platform the application runs on.
+      const isDoubtful = entries.has("spring.config.activate.oncloudplatform");
+      return [...entries.values()].map((entry) => (isDoubtful ? { ...entry, text: null } : entry));
+    }),
+  );
+}

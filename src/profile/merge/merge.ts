@@ -1,0 +1,98 @@
+import type { Problem } from "../../model/errors.ts";
+import { OFFSETS_TOPIC } from "../../model/partition.ts";
+import { type Facts, warn } from "../facts.ts";
+import type { Profile, SettingName, TopicProfile, Value } from "../profile.ts";
+import { perSetting, SETTING_NAMES, TOPIC_SETTING_NAMES } from "../settings.ts";
+import { unknown } from "../value.ts";
+import { mergeCluster } from "./cluster.ts";
+import { addFlagTopic, clusterOverrides, type Flags, topicOverrides, withAcks } from "./flags.ts";
+import { replay } from "./replay.ts";
+import { type Resolved, resolveSetting } from "./roles.ts";
+import { type Inheritance, mergeTopic } from "./topics.ts";
+
+const TRANSACTIONS_TOPIC = "__transaction_state";
+const isInternal = (name: string) => name === OFFSETS_TOPIC || name === TRANSACTIONS_TOPIC;
+
+export function merge(found: Facts, flags: Flags, inputs: Profile["inputs"]): Profile {
+  const isLive = found.nodes.some(({ site }) => site.format === "cluster");
+  // A running broker's word beats its file. Controllers are not asked, so their files still count.
+  const nodes = found.nodes.filter(({ site, broker }) => !isLive || site.format === "cluster" || !broker);
+  const facts = { ...found, nodes };
+  const overrides = topicOverrides(flags);
+  const hasTopics = facts.topicEvents.some(({ subject }) => !isInternal(subject));
+  if (!hasTopics && (inputs.length === 0 || Object.keys(overrides).length > 0))
+    addFlagTopic(facts, inputs.length === 0);
+
+  const cluster = mergeCluster(facts, clusterOverrides(flags));
+  const surroundings = { facts, cluster, dynamic: replay(facts.brokerEvents) };
+  const settings = perSetting<Record<SettingName, Resolved>>(SETTING_NAMES, (name) =>
+    resolveSetting(name, surroundings),
+  );
+  const inheritance = perSetting<Inheritance>(TOPIC_SETTING_NAMES, (name) =>
+    name === "partitions" || name === "replicationFactor" ? settings[name].onCreate : settings[name].inForce,
+  );
+
+  const subjects = [...replay(facts.topicEvents)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const all = new Map(
+    subjects.map(([name, subject]) => [name, mergeTopic(subject, inheritance, isInternal(name) ? {} : overrides)]),
+  );
+  const topics = [...all].filter(([name]) => !isInternal(name));
+  const profile: Profile = {
+    cluster,
+    defaults: perSetting(TOPIC_SETTING_NAMES, (name) => overrides[name] ?? settings[name].inForce),
+    roles: perSetting(SETTING_NAMES, (name) => settings[name].roles),
+    internal: internalSettings(settings, all.get(OFFSETS_TOPIC), all.get(TRANSACTIONS_TOPIC)),
+    topics: Object.fromEntries(topics),
+    producers: withAcks(facts, flags.acks),
+    nodes: nodes.map(({ id, broker, controller, settings, site }) => ({ id, broker, controller, settings, site })),
+    inputs,
+    warnings: [],
+  };
+  warnOfSizes(topics, cluster.brokers.value, facts);
+  return { ...profile, warnings: distinct(facts.warnings) };
+}
+
+function internalSettings(
+  settings: Record<SettingName, Resolved>,
+  offsets: TopicProfile | undefined,
+  transactions: TopicProfile | undefined,
+): Profile["internal"] {
+  // The brokers' settings count only on the day that an internal topic is created.
+  function real(seen: TopicProfile["replicationFactor"] | undefined, name: SettingName): Value<number> {
+    const { inherited, ...value } = seen ?? { ...unknown<number>(), inherited: true };
+    const isTold = !inherited && (value.value !== null || value.candidates !== undefined);
+    return isTold ? value : (settings[name].inForce as Value<number>);
+  }
+  return {
+    offsetsReplicationFactor: real(offsets?.replicationFactor, "offsetsReplicationFactor"),
+    transactionReplicationFactor: real(transactions?.replicationFactor, "transactionReplicationFactor"),
+    transactionMinIsr: real(transactions?.minInsyncReplicas, "transactionMinIsr"),
+    offsetsMinIsr: real(offsets?.minInsyncReplicas, "minInsyncReplicas"),
+    offsetsReplicas: offsets?.replicas ?? unknown(),
+  };
+}
+
+function warnOfSizes(topics: [string, TopicProfile][], brokers: number | null, facts: Facts): void {
+  const exceeds = (a: number | null, b: number | null) => a !== null && b !== null && a > b;
+  const checks = [
+    {
+      fails: (topic: TopicProfile) => exceeds(topic.minInsyncReplicas.value, topic.replicationFactor.value),
+      message: "min ISR is above the replication factor",
+      hint: "Kafka lowers it to the number of replicas, so a write is acknowledged with fewer copies than it asks for.",
+    },
+    {
+      fails: (topic: TopicProfile) => exceeds(topic.replicationFactor.value, brokers),
+      message: "the replication factor is above the number of brokers",
+      hint: "Kafka cannot create such a topic. If the cluster has more brokers, say so with --brokers.",
+    },
+  ];
+  for (const { fails, message, hint } of checks) {
+    const [first, ...others] = topics.filter(([, topic]) => fails(topic));
+    const more = others.length > 0 ? ` and ${others.length} more` : "";
+    if (first) warn(facts, first[1].site, `${message}, for ${first[0]}${more}`, hint);
+  }
+}
+
+function distinct(warnings: Problem[]): Problem[] {
+  return [...new Map(warnings.map((warning) => [JSON.stringify(warning), warning])).values()];
+}

@@ -1,0 +1,61 @@
+import { ACKS, AMOUNT, BOOLEAN, COUNT, type Entry, parseEntry, type ValueType } from "./entry.ts";
+import { type Facts, warn } from "./facts.ts";
+import type { ProducerProfile, Value } from "./profile.ts";
+import { warnOfStrayKeys } from "./stray-keys.ts";
+import { byDefault, unknown } from "./value.ts";
+
+/** The allow-list of producer settings: Java's key, then librdkafka's other name for it. */
+export const PRODUCER_KEYS = {
+  acks: ["acks", "request.required.acks"],
+  idempotent: ["enable.idempotence"],
+  retries: ["retries", "message.send.max.retries"],
+  requestTimeoutMs: ["request.timeout.ms"],
+  deliveryTimeoutMs: ["delivery.timeout.ms", "message.timeout.ms"],
+  maxInFlight: ["max.in.flight.requests.per.connection", "max.in.flight"],
+};
+
+const ALIASES = Object.values(PRODUCER_KEYS).flatMap((keys) => keys.slice(1));
+
+/** A producer from its client keys, given from the weakest to the strongest. */
+export function readProducer(
+  entries: readonly Entry[],
+  identity: Pick<ProducerProfile, "name" | "client" | "site">,
+  facts: Facts,
+): ProducerProfile {
+  const isIgnored = ({ key }: Entry) => identity.client.value === "java" && ALIASES.includes(key);
+  for (const { key, site } of entries.filter(isIgnored)) {
+    warn(facts, site, `${key} does nothing in a Java producer`, "Only librdkafka knows this name.");
+  }
+  warnOfStrayKeys(
+    entries.filter(({ key }) => !ALIASES.includes(key)),
+    "producer",
+    facts,
+  );
+
+  function read<T>(keys: string[], type: ValueType<T>): Value<T> {
+    const entry = entries.findLast((candidate) => keys.includes(candidate.key) && !isIgnored(candidate));
+    return entry ? parseEntry(entry, type) : unknown("not set, and the default depends on the client");
+  }
+  const producer = {
+    ...identity,
+    acks: read(PRODUCER_KEYS.acks, ACKS),
+    idempotent: read(PRODUCER_KEYS.idempotent, BOOLEAN),
+    retries: read(PRODUCER_KEYS.retries, AMOUNT),
+    requestTimeoutMs: read(PRODUCER_KEYS.requestTimeoutMs, AMOUNT),
+    deliveryTimeoutMs: read(PRODUCER_KEYS.deliveryTimeoutMs, AMOUNT),
+    maxInFlight: read(PRODUCER_KEYS.maxInFlight, COUNT),
+  };
+  return withIdempotenceRule(producer, facts);
+}
+
+/** Every client ties idempotence to acks=all, so one of the two can settle the other. */
+function withIdempotenceRule(producer: ProducerProfile, facts: Facts): ProducerProfile {
+  const { acks, idempotent } = producer;
+  if (idempotent.value && !acks.site) return { ...producer, acks: byDefault("all", "required by idempotence") };
+  if (acks.value === null || acks.value === "all") return producer;
+  if (!idempotent.site) return { ...producer, idempotent: byDefault(false, "ruled out by acks") };
+  if (idempotent.value) {
+    warn(facts, idempotent.site, `idempotence needs acks=all, not ${acks.value}`, "The client will refuse to start.");
+  }
+  return producer;
+}
