@@ -28,6 +28,8 @@ export type EventBody =
   | ({ type: "fault-start" } & Fault)
   | { type: "fault-applied"; id: number; proof: string; cuts?: LogCut[] }
   | { type: "fault-end"; id: number }
+  /** Recorded before the request is sent. `config` events then show which brokers have it. */
+  | { type: "alter"; topic: string; config: Record<string, string | null> }
   /** An operator's request. The partition events show what came of it. */
   | { type: "election"; election: "preferred" | "unclean" }
   /** From the controllers' metadata log: every committed change, in order. */
@@ -49,10 +51,11 @@ export type EventBody =
       /** The first record's offset, as the client reported it. */
       offset?: number;
       /** Absent when the client reported success. */
-      failure?: ClientError;
+      failure?: ClientError | "BROKER_ERROR";
     }
   | { type: "read"; consumer: string; partition: number; runs: RecordRun[] }
-  | { type: "consumer-done"; consumer: string; caughtUp: boolean }
+  /** `upTo` holds each partition's end offset, which the consumer was given time to reach. */
+  | { type: "consumer-done"; consumer: string; upTo: number[]; caughtUp: boolean }
   /** The leader's high watermark: all below it is committed. */
   | ({ type: "watermark"; offset: number } & PartitionId)
   /** What a fresh reader got from each partition's leader: null if nobody served it. */

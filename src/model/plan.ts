@@ -70,7 +70,8 @@ export interface MatrixCell {
 
 export type Quantity = "none" | "some" | "any" | number;
 
-export type ProducerCount = "lost" | "duplicated" | "reordered" | "acked" | "rejected" | "unknown";
+export type ProducerCount =
+  "lost" | "duplicated" | "reordered" | "acked" | "rejected" | "unknown" | "unknownFound" | "sentMissing";
 
 export type CountRule = { name: string; quantity: Quantity; when?: Condition } & (
   | { of: "producer"; count: ProducerCount }

@@ -1,0 +1,26 @@
+<!-- The jars of a broker and its tools, with the logging back end that Apache's own release has. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>kafka-chaos</groupId>
+  <artifactId>broker</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><version>${kafka.version}</version></dependency>
+    <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka-tools</artifactId><version>${kafka.version}</version></dependency>
+  </dependencies>
+  <profiles>
+    <profile>
+      <id>kafka3</id>
+      <dependencies>
+        <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId><version>1.7.36</version></dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>kafka4</id>
+      <dependencies>
+        <dependency><groupId>org.apache.logging.log4j</groupId><artifactId>log4j-slf4j-impl</artifactId><version>2.24.3</version></dependency>
+        <dependency><groupId>org.apache.logging.log4j</groupId><artifactId>log4j-core</artifactId><version>2.24.3</version></dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,137 @@
+import { copyFileSync, createReadStream, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type Docker from "dockerode";
+import { HarnessError, messageOf } from "../model/errors.ts";
+import { packagePath } from "../package-info.ts";
+import { exclusively, fingerprint } from "./cache.ts";
+import { type Engine, ignoreMissing } from "./connect.ts";
+import { distribution, install, installMissing, runOnHost } from "./host.ts";
+import { IMAGE_LABEL } from "./labels.ts";
+import type { Progress } from "./progress.ts";
+import { follow, pull } from "./transfer.ts";
+
+const BASE_IMAGE = "kafka-chaos/base:1";
+/** The first Debian with a Java that is newer than 17, which starts a broker in little more than half the time. */
+const DEBIAN_SUITE = "trixie";
+const PROXY_VARIABLES = ["http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"];
+
+export function brokerImageName(engine: Engine, version: string): string {
+  return `${engine.embedded ? "kafka-chaos" : "apache"}/kafka:${version}`;
+}
+
+export function toolboxImageName(): string {
+  return `kafka-chaos/toolbox:${fingerprint(readFileSync(packagePath("docker/toolbox.Dockerfile"), "utf8"))}`;
+}
+
+export function inspectImage({ docker }: Engine, image: string): Promise<Docker.ImageInspectInfo | undefined> {
+  return docker.getImage(image).inspect().catch(ignoreMissing);
+}
+
+/** Makes the image unless it is there, or another run makes it first. */
+export async function ensureImage(engine: Engine, image: string, progress: Progress, make: () => Promise<void>) {
+  return (
+    (await inspectImage(engine, image)) ??
+    exclusively(fingerprint(image), progress, async () => {
+      if (!(await inspectImage(engine, image))) await make();
+      return engine.docker.getImage(image).inspect();
+    })
+  );
+}
+
+export function ensurePulled(engine: Engine, image: string, progress: Progress): Promise<Docker.ImageInspectInfo> {
+  return ensureImage(engine, image, progress, () => pull(engine, image, progress));
+}
+
+export async function ensureToolboxImage(engine: Engine, progress: Progress): Promise<string> {
+  const image = toolboxImageName();
+  await ensureImage(engine, image, progress, async () => {
+    if (engine.embedded) await ensureBaseImage(engine, progress);
+    progress.notify("Building the toolbox image");
+    await inScratchFolder((context) => build(engine, image, "toolbox.Dockerfile", context, progress));
+  });
+  return image;
+}
+
+export function ensureBrokerImage(engine: Engine, version: string, progress: Progress) {
+  const image = brokerImageName(engine, version);
+  if (!engine.embedded) return ensurePulled(engine, image, progress);
+  return ensureImage(engine, image, progress, async () => {
+    await ensureBaseImage(engine, progress);
+    await exclusively("apt", progress, () => installMissing({ mvn: "maven" }, progress));
+    progress.notify(`Building an image of Kafka ${version} from Apache's jars`);
+    await inScratchFolder(async (context) => {
+      await fetchJars(version, context, progress);
+      await build(engine, image, "broker.Dockerfile", context, progress);
+    });
+  });
+}
+
+async function fetchJars(version: string, folder: string, progress: Progress): Promise<void> {
+  const pom = join(folder, "pom.xml");
+  copyFileSync(packagePath("docker/kafka.pom.xml"), pom);
+  const options = [`-Pkafka${version[0]}`, `-Dkafka.version=${version}`, `-DoutputDirectory=${join(folder, "libs")}`];
+  await runOnHost("mvn", ["-B", "-q", "-f", pom, ...options, "dependency:copy-dependencies"], progress).catch(
+    (error) => {
+      const cause = messageOf(error).match(/Could not (resolve|transfer|find).*/)?.[0] ?? messageOf(error);
+      throw new HarnessError(`Maven could not fetch Kafka ${version}: ${cause}`, "Check that this release exists.");
+    },
+  );
+}
+
+async function ensureBaseImage(engine: Engine, progress: Progress): Promise<void> {
+  await ensureImage(engine, BASE_IMAGE, progress, async () => {
+    const { id = "debian", codename = "" } = distribution() ?? {};
+    const mirror = await exclusively("apt", progress, async () => {
+      await install(["mmdebstrap", ...(id === "debian" ? ["debian-archive-keyring"] : [])], progress);
+      return hostMirror(id === "debian" ? "Debian" : "Ubuntu", codename, progress);
+    });
+    progress.notify("Building a base image from the distribution's packages");
+    await inScratchFolder(async (folder) => {
+      const archive = join(folder, "base.tar");
+      const suite = id === "debian" ? DEBIAN_SUITE : codename;
+      await runOnHost("mmdebstrap", ["--variant=apt", suite, archive, ...mirror], progress);
+      const [repo, tag] = BASE_IMAGE.split(":");
+      const options = { repo, tag, changes: `LABEL ${IMAGE_LABEL}=true` };
+      await follow(await engine.docker.importImage(createReadStream(archive), options), progress);
+    });
+  });
+}
+
+/** The mirror that the host itself uses, which may be the only one that it can reach. Empty for the default. */
+async function hostMirror(origin: string, codename: string, progress: Progress): Promise<string[]> {
+  const filter = [`Origin: ${origin}`, `Release: ${codename}`, "Identifier: Packages"];
+  const uris = await runOnHost("apt-get", ["indextargets", "--format", "$(REPO_URI)", ...filter], progress);
+  return uris.match(/^https?:\S+/m)?.slice(0, 1) ?? [];
+}
+
+async function build(engine: Engine, image: string, dockerfile: string, context: string, progress: Progress) {
+  copyFileSync(packagePath(`docker/${dockerfile}`), join(context, "Dockerfile"));
+  const proxies = PROXY_VARIABLES.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
+  // The embedded engine's own networks do not reach outside.
+  const embedded = { networkmode: "host", buildargs: { BASE: BASE_IMAGE, ...Object.fromEntries(proxies) } };
+  const options = { t: image, forcerm: true, labels: { [IMAGE_LABEL]: "true" }, ...(engine.embedded && embedded) };
+  try {
+    await follow(await engine.docker.buildImage({ context, src: readdirSync(context) }, options), progress);
+  } catch (error) {
+    progress.signal.throwIfAborted();
+    throw new HarnessError(`Could not build ${image}:\n${messageOf(error)}`, "The build needs the network.");
+  }
+}
+
+async function inScratchFolder(work: (folder: string) => Promise<void>): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "kafka-chaos-"));
+  try {
+    await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+export async function removeImages({ docker }: Engine): Promise<number> {
+  const tags = (await docker.listImages({ filters: { label: [IMAGE_LABEL] } }))
+    .flatMap((image) => image.RepoTags ?? [])
+    .filter((tag) => tag.startsWith("kafka-chaos/"));
+  for (const tag of tags) await docker.getImage(tag).remove().catch(ignoreMissing);
+  return tags.length;
+}

@@ -1,0 +1,5 @@
+/** How slow set-up work reports itself, and learns that it should stop. */
+export interface Progress {
+  notify(message: string): void;
+  signal: AbortSignal;
+}

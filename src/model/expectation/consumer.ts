@@ -1,0 +1,50 @@
+import type { HistoryEvent } from "../history.ts";
+import type { ConsumerState } from "../steps.ts";
+import type { Evidence } from "./evidence.ts";
+
+/** How long a consumer must get nothing new to count as stalled. */
+const STALL_MS = 3000;
+
+export class ConsumerEvidence implements Evidence {
+  readonly #anyOf: readonly ConsumerState[];
+  readonly #isNewRead: (event: HistoryEvent) => boolean;
+  #quietSince: number;
+  #hasRead = false;
+
+  constructor(anyOf: readonly ConsumerState[], start: number, isNewRead: (event: HistoryEvent) => boolean) {
+    this.#anyOf = anyOf;
+    this.#quietSince = start;
+    this.#isNewRead = isNewRead;
+  }
+
+  add(event: HistoryEvent): void {
+    if (!this.#isNewRead(event)) return;
+    this.#hasRead = true;
+    this.#quietSince = event.t;
+  }
+
+  #stateAt(time: number): ConsumerState | undefined {
+    if (time >= this.flipsAt()) return "stalled";
+    return this.#hasRead ? "reading" : undefined;
+  }
+
+  holdsAt(time: number): boolean {
+    return this.#anyOf.some((state) => state === this.#stateAt(time));
+  }
+
+  flipsAt(): number {
+    return this.#quietSince + STALL_MS;
+  }
+
+  reaches(): boolean {
+    return true;
+  }
+
+  contradicts(): boolean {
+    return this.#hasRead || this.#anyOf.includes("reading");
+  }
+
+  describe(time: number): string {
+    return this.#stateAt(time) ?? "nothing new yet";
+  }
+}
