@@ -1,0 +1,125 @@
+import type { NodeId, NodeSpec } from "../model/nodes.ts";
+import type { ClusterPlan, Config } from "../model/plan.ts";
+
+/** The judge uses the brokers' own listener, so that it sees past a fault that cuts off clients. */
+export const PORTS = { internal: 9092, client: 9093, controller: 9095 };
+
+export const NODE_FOLDER = "/var/kafka-chaos";
+export const LOG_DIR = `${NODE_FOLDER}/data`;
+export const CONFIG_PATH = `${NODE_FOLDER}/server.properties`;
+
+/** Shorter than Kafka's own, so that a failover takes three seconds instead of ten to forty-five. */
+const FAST_TIMERS: Config = {
+  "broker.session.timeout.ms": "3000",
+  "broker.heartbeat.interval.ms": "500",
+  "replica.lag.time.max.ms": "3000",
+  "replica.fetch.wait.max.ms": "250",
+  "replica.fetch.backoff.ms": "200",
+  "replica.socket.timeout.ms": "3000",
+  "controller.socket.timeout.ms": "3000",
+  "controller.quorum.election.backoff.max.ms": "500",
+  "socket.connection.setup.timeout.ms": "1000",
+  "socket.connection.setup.timeout.max.ms": "2000",
+  "group.initial.rebalance.delay.ms": "0",
+  "group.min.session.timeout.ms": "3000",
+};
+
+/** None of these bears on durability. */
+const HARNESS_DEFAULTS: Config = {
+  "auto.leader.rebalance.enable": "false",
+  "initial.broker.registration.timeout.ms": "3600000",
+  "log.cleaner.dedupe.buffer.size": "2097152",
+  "num.network.threads": "1",
+  "offsets.topic.num.partitions": "3",
+};
+
+/** Makes a broker write down promptly how far it has fsynced, which a simulated power loss must respect. */
+export const FLUSH_TRACKING: Config = {
+  "log.flush.offset.checkpoint.interval.ms": "250",
+  "log.initial.task.delay.ms": "500",
+};
+
+export interface NodeAddresses {
+  ip: string;
+  /** `host:port`, as clients reach it. */
+  client: string;
+  voters: { id: NodeId; ip: string }[];
+}
+
+export function serverConfig(plan: ClusterPlan, node: NodeSpec, addresses: NodeAddresses, extra: Config = {}): Config {
+  return {
+    ...HARNESS_DEFAULTS,
+    "offsets.topic.replication.factor": String(Math.min(3, plan.brokers)),
+    ...(plan.timers === "fast" && FAST_TIMERS),
+    ...extra,
+    ...plan.config,
+    ...(node.controller && plan.controllerConfig),
+    ...(node.broker && plan.brokerConfig),
+    ...identity(node, addresses),
+  };
+}
+
+export function identity({ id, broker, controller, rack }: NodeSpec, { ip, client, voters }: NodeAddresses): Config {
+  const listeners = [
+    ...(broker ? [`INTERNAL://:${PORTS.internal}`, `CLIENT://:${PORTS.client}`] : []),
+    ...(controller ? [`CONTROLLER://${ip}:${PORTS.controller}`] : []),
+  ];
+  return {
+    "node.id": String(id),
+    "process.roles": [broker && "broker", controller && "controller"].filter(Boolean).join(","),
+    "log.dirs": LOG_DIR,
+    listeners: listeners.join(","),
+    "listener.security.protocol.map": "INTERNAL:PLAINTEXT,CLIENT:PLAINTEXT,CONTROLLER:PLAINTEXT",
+    "controller.listener.names": "CONTROLLER",
+    "controller.quorum.voters": voters.map((voter) => `${voter.id}@${voter.ip}:${PORTS.controller}`).join(","),
+    ...(broker && {
+      "inter.broker.listener.name": "INTERNAL",
+      "advertised.listeners": `INTERNAL://${ip}:${PORTS.internal},CLIENT://${client}`,
+    }),
+    ...(rack !== undefined && { "broker.rack": rack }),
+  };
+}
+
+/** Java's properties format. Whatever could end a key or a line is escaped, so a value stays one value. */
+export function toProperties(config: Config): string {
+  const escaped = (text: string, special: RegExp) =>
+    text.replace(special, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return Object.entries(config)
+    .map(([key, value]) => `${escaped(key, /[^\w.-]/g)}=${escaped(value, /^ |\\|[^ -~]/g)}\n`)
+    .join("");
+}
+
+/** The settings that a run records as evidence, besides those that its scenario sets. */
+export const BROKER_EVIDENCE = [
+  "min.insync.replicas",
+  "unclean.leader.election.enable",
+  "offsets.topic.replication.factor",
+  "log.flush.interval.messages",
+  "log.flush.scheduler.interval.ms",
+  "auto.leader.rebalance.enable",
+  "broker.session.timeout.ms",
+  "broker.heartbeat.interval.ms",
+  "replica.lag.time.max.ms",
+  "controller.quorum.fetch.timeout.ms",
+  "group.min.session.timeout.ms",
+];
+
+export const TOPIC_EVIDENCE = ["min.insync.replicas", "unclean.leader.election.enable", "flush.messages", "flush.ms"];
+
+export interface Timers {
+  sessionMs: number;
+  lagMs: number;
+  quorumFetchMs: number;
+}
+
+/** How long Kafka itself takes to notice a fault, each from the role that enforces it. */
+export function timersOf(plan: ClusterPlan): Timers {
+  const setting = (roleConfig: Config, key: string, stock: number) =>
+    Number({ ...(plan.timers === "fast" && FAST_TIMERS), ...plan.config, ...roleConfig }[key]) || stock;
+  const controllerConfig = { ...plan.controllerConfig, ...(plan.controllers === "combined" && plan.brokerConfig) };
+  return {
+    sessionMs: setting(controllerConfig, "broker.session.timeout.ms", 9000),
+    lagMs: setting(plan.brokerConfig, "replica.lag.time.max.ms", 30_000),
+    quorumFetchMs: setting(controllerConfig, "controller.quorum.fetch.timeout.ms", 2000),
+  };
+}

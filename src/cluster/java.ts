@@ -1,0 +1,60 @@
+import type Docker from "dockerode";
+import type { Files } from "../docker/files.ts";
+import { NODE_FOLDER } from "./config.ts";
+
+/** Where Apache, Strimzi, Confluent and Bitnami keep the jars. Java ignores the folders that an image lacks. */
+export const JAR_FOLDERS = ["/opt/kafka/libs", "/usr/share/java/kafka", "/opt/bitnami/kafka/libs"];
+
+export const CLASS_ARCHIVE = "/var/kafka-chaos-jvm/classes.jsa";
+
+const LOG_PATTERN = "[%d] %p %m (%c)%n";
+const LOG4J_1 = `${NODE_FOLDER}/log4j.properties`;
+const LOG4J_2 = `${NODE_FOLDER}/log4j2.properties`;
+
+/** Kafka 3 logs through Log4j 1 and Kafka 4 through Log4j 2. Each reads its own file, and prints to the console. */
+export const LOGGING_FILES: Files = {
+  [LOG4J_1]: `log4j.rootLogger=INFO, out
+log4j.appender.out=org.apache.log4j.ConsoleAppender
+log4j.appender.out.layout=org.apache.log4j.PatternLayout
+log4j.appender.out.layout.ConversionPattern=${LOG_PATTERN}
+`,
+  [LOG4J_2]: `rootLogger=INFO, out
+appender.out.type=Console
+appender.out.name=out
+appender.out.layout.type=PatternLayout
+appender.out.layout.pattern=${LOG_PATTERN}
+`,
+};
+
+/** A node lives for seconds, so these trade peak speed for a quick start and little memory. */
+export const QUICK_START_FLAGS = [
+  "-XX:+IgnoreUnrecognizedVMOptions",
+  "-Xms64m",
+  "-Xmx512m",
+  "-XX:+UseSerialGC",
+  "-XX:TieredStopAtLevel=1",
+  "-XX:-UsePerfData",
+  "-XX:+ExitOnOutOfMemoryError",
+  "-Dlog4j2.disableJmx=true",
+];
+
+export function javaArguments(flags: string[], mainAndArguments: string[], kafka = ""): string[] {
+  const logging = kafka.startsWith("3.")
+    ? `-Dlog4j.configuration=file:${LOG4J_1}`
+    : `-Dlog4j2.configurationFile=${LOG4J_2}`;
+  return [...flags, logging, "-cp", JAR_FOLDERS.map((folder) => `${folder}/*`).join(":"), ...mainAndArguments];
+}
+
+/** Asks nothing of an image but `java` on its PATH: no shell, and none of its own start-up or health scripts. */
+export function javaContainer(image: string, args: string[]): Docker.ContainerCreateOptions {
+  return { Image: image, Entrypoint: ["java"], Cmd: args, Healthcheck: { Test: ["NONE"] } };
+}
+
+/** Kafka's own account of why it stopped: its last error, and the causes under it. */
+export function lastWords(log: string): string {
+  const lines = log.split("\n").filter((line) => line.trim() && !/^\s+(at |\.\.\. )/.test(line));
+  const exceptions = lines.filter((line) => /^(Caused by: |Exception in |[\w.$]+(Exception|Error)\b)/.test(line));
+  const errors = lines.filter((line) => /\] (ERROR|FATAL) /.test(line));
+  const chosen = [exceptions, errors, lines].find((candidates) => candidates.length > 0) ?? [];
+  return [...new Set(chosen)].slice(-3).join("\n");
+}

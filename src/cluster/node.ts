@@ -1,0 +1,93 @@
+import type Docker from "dockerode";
+import { type Engine, statusCodeOf } from "../docker/connect.ts";
+import { copyIn, type Files } from "../docker/files.ts";
+import type { Group } from "../docker/labels.ts";
+import { logsOf } from "../docker/output.ts";
+import type { Toolbox } from "../docker/toolbox.ts";
+import type { Endpoint } from "../kafka/wire.ts";
+import { type NodeId, type NodeSpec, nodeName } from "../model/nodes.ts";
+import { CONFIG_PATH } from "./config.ts";
+import type { BrokerImage } from "./image.ts";
+import { CLASS_ARCHIVE, javaArguments, javaContainer, LOGGING_FILES, QUICK_START_FLAGS } from "./java.ts";
+
+const NOT_RUNNING = 409;
+
+export interface NodeParts {
+  engine: Engine;
+  group: Group;
+  image: BrokerImage;
+  spec: NodeSpec;
+  toolbox: Toolbox;
+  /** Its config and its formatted storage. */
+  files: Files;
+}
+
+/** One Kafka process, in a container that borrows its toolbox's network, processes and disk. */
+export class KafkaNode {
+  readonly id: NodeId;
+  readonly spec: NodeSpec;
+  readonly toolbox: Toolbox;
+  /** Resolves with the exit code of its latest start, or with null if the engine could not tell it. */
+  exited: Promise<number | null> = Promise.resolve(null);
+  running = false;
+  /** On the history's clock. */
+  startedAt = 0;
+  readonly #container: Docker.Container;
+  readonly #host: string;
+
+  private constructor({ engine, spec, toolbox }: NodeParts, container: Docker.Container) {
+    this.id = spec.id;
+    this.spec = spec;
+    this.toolbox = toolbox;
+    this.#container = container;
+    this.#host = engine.address;
+  }
+
+  static async create(parts: NodeParts): Promise<KafkaNode> {
+    const { engine, group, image, spec, toolbox, files } = parts;
+    const flags = [...QUICK_START_FLAGS, `-XX:SharedArchiveFile=${CLASS_ARCHIVE}`];
+    const shared = `container:${toolbox.container.id}`;
+    await copyIn(toolbox.container, { ...LOGGING_FILES, ...files });
+    const container = await engine.docker.createContainer({
+      ...javaContainer(image.tunedId, javaArguments(flags, ["kafka.Kafka", CONFIG_PATH], image.kafka)),
+      name: `${group.name}-kafka-${nodeName(spec.id)}`,
+      Labels: group.labels,
+      HostConfig: {
+        NetworkMode: shared,
+        PidMode: shared,
+        VolumesFrom: [toolbox.container.id],
+        LogConfig: { Type: "json-file", Config: { "max-size": "50m" } },
+      },
+    });
+    return new KafkaNode(parts, container);
+  }
+
+  endpoint(port: number): Endpoint {
+    return { host: this.#host, port: this.toolbox.hostPort(port) };
+  }
+
+  async start(now: number): Promise<void> {
+    await this.#container.start();
+    this.running = true;
+    this.startedAt = now;
+    this.exited = this.#container
+      .wait()
+      .then(
+        ({ StatusCode }) => StatusCode,
+        () => null,
+      )
+      .finally(() => {
+        this.running = false;
+      });
+  }
+
+  async signal(signal: "SIGKILL" | "SIGTERM" | "SIGSTOP" | "SIGCONT"): Promise<void> {
+    await this.#container.kill({ signal }).catch((error) => {
+      if (statusCodeOf(error) !== NOT_RUNNING) throw error;
+    });
+  }
+
+  logs(): Promise<string> {
+    return logsOf(this.#container);
+  }
+}

@@ -1,0 +1,83 @@
+import { randomBytes } from "node:crypto";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, posix } from "node:path";
+import { cachePath, fingerprint } from "../docker/cache.ts";
+import type { Engine } from "../docker/connect.ts";
+import { type Files, untar } from "../docker/files.ts";
+import type { NodeId } from "../model/nodes.ts";
+import { CONFIG_PATH, LOG_DIR } from "./config.ts";
+import { javaArguments, QUICK_START_FLAGS } from "./java.ts";
+import { loneNodeConfig, outputOf, withJava } from "./one-off.ts";
+
+const CLUSTER_ID = "a2Fma2EtY2hhb3MtdGVzdA";
+
+export interface StorageKind {
+  imageId: string;
+  kafka: string;
+  controller: boolean;
+  /** Only where it differs from the version's default. */
+  elr?: boolean | undefined;
+}
+
+/** Base64 contents by path. */
+export type FormattedStorage = Record<string, string>;
+
+/** An empty log folder, as Kafka's own tool formats it. That takes a JVM's start, so the few bytes are cached. */
+export async function formattedStorage(engine: Engine, kind: StorageKind, signal: AbortSignal) {
+  const path = cachePath("storage", `${fingerprint(kind.imageId, String(kind.controller), String(kind.elr))}.json`);
+  const cached = readIntact(path);
+  if (cached) return cached;
+
+  const files = await format(engine, kind, signal);
+  const temporary = `${path}.${randomBytes(4).toString("hex")}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(temporary, JSON.stringify({ files, checksum: fingerprint(JSON.stringify(files)) }));
+  renameSync(temporary, path);
+  return files;
+}
+
+function readIntact(path: string): FormattedStorage | undefined {
+  try {
+    const { files, checksum } = JSON.parse(readFileSync(path, "utf8"));
+    return checksum === fingerprint(JSON.stringify(files)) ? files : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function format(engine: Engine, { imageId, kafka, controller, elr }: StorageKind, signal: AbortSignal) {
+  const feature = elr === undefined ? [] : ["--feature", `eligible.leader.replicas.version=${elr ? 1 : 0}`];
+  const command = [
+    "kafka.tools.StorageTool",
+    "format",
+    "--cluster-id",
+    CLUSTER_ID,
+    "--config",
+    CONFIG_PATH,
+    ...feature,
+  ];
+  const args = javaArguments(QUICK_START_FLAGS, command, kafka);
+  const files = loneNodeConfig({ id: 1, broker: !controller, controller });
+  return withJava(engine, { image: imageId, args, files }, async (container) => {
+    await outputOf(container, signal);
+    const storage: FormattedStorage = {};
+    for await (const [name, content] of untar(await container.getArchive({ path: LOG_DIR }))) {
+      storage[posix.join(posix.dirname(LOG_DIR), name)] = content.toString("base64");
+    }
+    return storage;
+  });
+}
+
+/** That folder with one node's own identity. */
+export function storageOf(node: NodeId, storage: FormattedStorage): Files {
+  const files = Object.entries(storage).map(([path, base64]) => {
+    const content = Buffer.from(base64, "base64");
+    if (!path.endsWith("/meta.properties")) return [path, content];
+    const own = content
+      .toString()
+      .replace(/^node\.id=.*/m, `node.id=${node}`)
+      .replace(/^directory\.id=.*/m, `directory.id=${randomBytes(16).toString("base64url")}`);
+    return [path, own];
+  });
+  return Object.fromEntries(files);
+}

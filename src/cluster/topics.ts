@@ -1,0 +1,85 @@
+import { ADMIN_TIMEOUT_MS, alterTopic, createTopics, type DescribedConfig, describeConfig } from "../kafka/admin.ts";
+import { type Line, using } from "../kafka/wire.ts";
+import { ExplainedError, HarnessError, Inconclusive, messageOf } from "../model/errors.ts";
+import { describeNode, type NodeId } from "../model/nodes.ts";
+import type { Config, TopicPlan } from "../model/plan.ts";
+import { allEnded, waitUntil } from "../wait.ts";
+import type { Cluster } from "./cluster.ts";
+import { BROKER_EVIDENCE, TOPIC_EVIDENCE } from "./config.ts";
+
+const CONFIRM_TIMEOUT_MS = 30_000;
+
+type Change = Record<string, string | null>;
+
+/** Sends a request to the active controller, which works however many brokers are down. */
+export async function askController(cluster: Cluster, signal: AbortSignal, ask: (line: Line) => Promise<void>) {
+  const attempt = async () => {
+    const { activeController } = cluster.view;
+    if (activeController === null) return "there is no active controller";
+    try {
+      await using(cluster.switchboard.controller(activeController, ADMIN_TIMEOUT_MS), ask);
+      return undefined;
+    } catch (error) {
+      if (error instanceof ExplainedError) throw error;
+      return messageOf(error);
+    }
+  };
+  const obstacle = await waitUntil(attempt, { timeoutMs: ADMIN_TIMEOUT_MS, intervalMs: 200, signal });
+  if (obstacle) throw new Inconclusive(`the controller did not take the request: ${obstacle}`);
+}
+
+/** Creates the topics, and records the config that each broker says it really has. */
+export async function setUpTopics(cluster: Cluster, topics: readonly TopicPlan[], signal: AbortSignal): Promise<void> {
+  await askController(cluster, signal, (line) => createTopics(line, topics));
+  const { config, brokerConfig } = cluster.plan;
+  const readBack = cluster.brokers.map(({ id }) =>
+    using(cluster.switchboard.broker(id, ADMIN_TIMEOUT_MS), async (line) => {
+      for (const topic of topics) await confirm(cluster, line, topic.name, topic.config, signal);
+      const described = await describeConfig(line);
+      if (!described) throw new HarnessError(`Could not read the config of ${describeNode(id)}.`);
+      const keys = [...BROKER_EVIDENCE, ...Object.keys({ ...config, ...brokerConfig })];
+      cluster.recorder.record({ type: "config", node: id, config: pick(described.values, keys) });
+    }),
+  );
+  await allEnded(readBack);
+}
+
+/** Changes a live topic, and confirms it on `brokers`: those that can hear of it. */
+export async function alter(cluster: Cluster, topic: string, change: Change, brokers: NodeId[], signal: AbortSignal) {
+  cluster.recorder.record({ type: "alter", topic, config: change });
+  await askController(cluster, signal, (line) => alterTopic(line, topic, change));
+  if (brokers.length === 0) throw new Inconclusive(`no broker is up to confirm the change to ${topic}`);
+  const confirming = brokers.map((id) =>
+    using(cluster.switchboard.broker(id, ADMIN_TIMEOUT_MS), (line) => confirm(cluster, line, topic, change, signal)),
+  );
+  await allEnded(confirming);
+}
+
+async function confirm(cluster: Cluster, line: Line, topic: string, change: Change, signal: AbortSignal) {
+  const check = async () => {
+    const described = await describeConfig(line, topic).catch(() => undefined);
+    if (!described) return "it does not know the topic";
+    const stale = Object.entries(change).find(([key, value]) => !reflects(described, key, value));
+    if (stale) return `it has another value for ${stale[0]}`;
+    const config = pick(described.values, [...TOPIC_EVIDENCE, ...described.own]);
+    cluster.recorder.record({ type: "config", node: line.node, topic, config });
+    return undefined;
+  };
+  const obstacle = await waitUntil(check, { timeoutMs: CONFIRM_TIMEOUT_MS, signal });
+  if (obstacle)
+    throw new Inconclusive(`${describeNode(line.node)} did not confirm the config of ${topic}: ${obstacle}`);
+}
+
+/** Kafka answers with a value as it parsed it, and keeps internal settings to itself. */
+function reflects({ values, own }: DescribedConfig, key: string, wanted: string | null): boolean {
+  if (wanted === null) return !own.has(key);
+  const actual = values[key];
+  const plain = (text: string) => text.replaceAll(" ", "").toLowerCase();
+  return (
+    actual === undefined || (own.has(key) && (plain(actual) === plain(wanted) || Number(actual) === Number(wanted)))
+  );
+}
+
+function pick(config: Config, keys: string[]): Config {
+  return Object.fromEntries(Object.entries(config).filter(([key]) => keys.includes(key)));
+}

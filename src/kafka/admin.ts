@@ -1,0 +1,97 @@
+import {
+  ConfigResourceTypes,
+  createAPI,
+  createTopicsV7,
+  describeConfigsV4,
+  findCoordinatorV4,
+  IncrementalAlterConfigOperationTypes,
+  incrementalAlterConfigsV1,
+  protocolErrorsCodesById,
+  Writer,
+} from "@platformatic/kafka";
+import { HarnessError } from "../model/errors.ts";
+import { NO_ERROR } from "../model/kafka-errors.ts";
+import type { NodeId } from "../model/nodes.ts";
+import type { Config, TopicPlan } from "../model/plan.ts";
+import type { Line } from "./wire.ts";
+
+export const ADMIN_TIMEOUT_MS = 15_000;
+const GROUP_KEY = 0;
+const OWN_TOPIC_SETTING = 1;
+
+/** The codes with which Kafka refuses a request for what it asks, rather than for bad timing. */
+const REFUSALS = new Set([-1, 17, 36, 37, 38, 39, 40, 42, 44]);
+
+function throwIfFailed(subject: string, { errorCode, errorMessage }: { errorCode: number; errorMessage: unknown }) {
+  if (errorCode === NO_ERROR) return;
+  const words = `${errorMessage ?? protocolErrorsCodesById[errorCode] ?? errorCode}`;
+  if (REFUSALS.has(errorCode)) throw new HarnessError(`Kafka refused ${subject}: ${words}`, "Correct the scenario.");
+  throw new Error(`Kafka could not handle ${subject}: ${words}`);
+}
+
+export async function createTopics(controller: Line, topics: readonly TopicPlan[]): Promise<void> {
+  const requests = topics.map(({ name, replicas, config }) => ({
+    name,
+    numPartitions: -1,
+    replicationFactor: -1,
+    assignments: replicas.map((brokerIds, partitionIndex) => ({ partitionIndex, brokerIds })),
+    configs: Object.entries(config).map(([name, value]) => ({ name, value })),
+  }));
+  const response = await controller.ask((to) => createTopicsV7.api.async(to, requests, ADMIN_TIMEOUT_MS, false));
+  for (const topic of response.topics) throwIfFailed(`topic ${topic.name}`, topic);
+}
+
+export async function alterTopic(controller: Line, topic: string, config: Record<string, string | null>) {
+  const { SET, DELETE } = IncrementalAlterConfigOperationTypes;
+  const configs = Object.entries(config).map(([name, value]) =>
+    value === null ? { name, configOperation: DELETE } : { name, configOperation: SET, value },
+  );
+  const resources = [{ resourceType: ConfigResourceTypes.TOPIC, resourceName: topic, configs }];
+  const { responses } = await controller.ask((to) => incrementalAlterConfigsV1.api.async(to, resources, false));
+  for (const response of responses) throwIfFailed(`the change to ${topic}`, response);
+}
+
+export interface DescribedConfig {
+  /** Every setting in force, but for those that Kafka keeps secret. */
+  values: Config;
+  /** The keys that are set on the topic itself. */
+  own: Set<string>;
+}
+
+/** A topic's config as this broker has it or, with no topic, the broker's own. Undefined if it has no such topic. */
+export async function describeConfig(broker: Line, topic?: string): Promise<DescribedConfig | undefined> {
+  const resource = {
+    resourceType: topic === undefined ? ConfigResourceTypes.BROKER : ConfigResourceTypes.TOPIC,
+    resourceName: topic ?? String(broker.node),
+    configurationKeys: null,
+  };
+  const [result] = (await broker.ask((to) => describeConfigsV4.api.async(to, [resource], false, false))).results;
+  if (result?.errorCode !== NO_ERROR) return undefined;
+  return {
+    values: Object.fromEntries(result.configs.flatMap(({ name, value }) => (value == null ? [] : [[name, value]]))),
+    own: new Set(result.configs.filter((it) => it.configSource === OWN_TOPIC_SETTING).map(({ name }) => name)),
+  };
+}
+
+export async function findCoordinator(broker: Line, group: string): Promise<NodeId | undefined> {
+  const [found] = (await broker.ask((to) => findCoordinatorV4.api.async(to, GROUP_KEY, [group]))).coordinators;
+  return found?.errorCode === NO_ERROR ? found.nodeId : undefined;
+}
+
+const electLeadersV2 = createAPI<[unclean: boolean], number>(
+  43,
+  2,
+  (unclean: boolean) =>
+    Writer.create()
+      .appendInt8(unclean ? 1 : 0)
+      // A null list of partitions stands for all that need it.
+      .appendUnsignedVarInt(0)
+      .appendInt32(ADMIN_TIMEOUT_MS)
+      .appendTaggedFields(),
+  (_correlationId, _apiKey, _apiVersion, reader) => reader.skip(4).readInt16(),
+);
+
+export async function electLeaders(controller: Line, election: "preferred" | "unclean"): Promise<void> {
+  const errorCode = await controller.ask((to) => electLeadersV2.async(to, election === "unclean"));
+  throwIfFailed("the election", { errorCode, errorMessage: undefined });
+}

@@ -1,0 +1,104 @@
+import { Reader } from "@platformatic/kafka";
+import type { EventBody } from "../model/history.ts";
+import type { PartitionState } from "../model/partition.ts";
+import { readTags } from "./wire.ts";
+
+// Record types and tags, as numbered in Kafka's metadata/src/main/resources/common/metadata.
+const REGISTER_BROKER = 0;
+const TOPIC = 2;
+const PARTITION = 3;
+const PARTITION_CHANGE = 5;
+const FENCE_BROKER = 7;
+const UNFENCE_BROKER = 8;
+const FEATURE_LEVEL = 12;
+const REGISTRATION_CHANGE = 17;
+const CLEAR_ELR = 28;
+const CHANGE_TAG = { isr: 0, leader: 1, replicas: 2, recovery: 5, elr: 6 };
+const RECOVERING = 1;
+const LEADER_UNCHANGED = -2;
+
+const readIds = (reader: Reader) => reader.readArray((item) => item.readInt32(), true, false);
+const leaderOrNull = (id: number) => (id < 0 ? null : id);
+
+/** Replays the controllers' log, which holds changes, into events that hold whole states. */
+export class MetadataReplay {
+  readonly features = new Map<string, number>();
+  readonly #topicNames = new Map<string, string>();
+  readonly #partitions = new Map<string, PartitionState>();
+
+  apply(record: Buffer): EventBody[] {
+    const reader = Reader.from(record);
+    const [, type] = [reader.readUnsignedVarInt(), reader.readUnsignedVarInt(), reader.readUnsignedVarInt()];
+    switch (type) {
+      case REGISTER_BROKER:
+      case FENCE_BROKER:
+      case UNFENCE_BROKER:
+        return [{ type: "fencing", broker: reader.readInt32(), fenced: type !== UNFENCE_BROKER }];
+      case REGISTRATION_CHANGE: {
+        const broker = reader.readInt32();
+        reader.readInt64();
+        const change = readTags(reader).get(0)?.readInt8();
+        return change ? [{ type: "fencing", broker, fenced: change > 0 }] : [];
+      }
+      case TOPIC: {
+        const name = reader.readString();
+        this.#topicNames.set(reader.readUUID(), name);
+        return [];
+      }
+      case FEATURE_LEVEL:
+        this.features.set(reader.readString(), reader.readInt16());
+        return [];
+      case PARTITION:
+        return [this.#create(reader)];
+      case PARTITION_CHANGE:
+        return this.#change(reader);
+      case CLEAR_ELR:
+        return this.#clearElr(reader.readString());
+      default:
+        return [];
+    }
+  }
+
+  #create(reader: Reader): EventBody {
+    const [partition, topicId] = [reader.readInt32(), reader.readUUID()];
+    const [replicas, isr] = [readIds(reader), readIds(reader), readIds(reader), readIds(reader)];
+    const [leader, leaderEpoch] = [leaderOrNull(reader.readInt32()), reader.readInt32()];
+    const topic = this.#topicNames.get(topicId) ?? topicId;
+    const state = { topic, partition, replicas, leader, leaderEpoch, isr, elr: [], recovering: false };
+    return this.#store(`${topicId}/${partition}`, state);
+  }
+
+  #change(reader: Reader): EventBody[] {
+    const [partition, topicId] = [reader.readInt32(), reader.readUUID()];
+    const key = `${topicId}/${partition}`;
+    const before = this.#partitions.get(key);
+    if (!before) return [];
+
+    const tags = readTags(reader);
+    const ids = (tag: number) => tags.get(tag)?.readNullableArray((item) => item.readInt32(), true, false);
+    const leader = tags.get(CHANGE_TAG.leader)?.readInt32() ?? LEADER_UNCHANGED;
+    const recovery = tags.get(CHANGE_TAG.recovery)?.readInt8() ?? -1;
+    return [
+      this.#store(key, {
+        ...before,
+        ...(leader !== LEADER_UNCHANGED && { leader: leaderOrNull(leader), leaderEpoch: before.leaderEpoch + 1 }),
+        ...(recovery >= 0 && { recovering: recovery === RECOVERING }),
+        replicas: ids(CHANGE_TAG.replicas) ?? before.replicas,
+        isr: ids(CHANGE_TAG.isr) ?? before.isr,
+        elr: ids(CHANGE_TAG.elr) ?? before.elr,
+      }),
+    ];
+  }
+
+  /** An empty name stands for every topic. */
+  #clearElr(topic: string): EventBody[] {
+    return [...this.#partitions]
+      .filter(([, state]) => state.elr.length > 0 && (topic === "" || topic === state.topic))
+      .map(([key, state]) => this.#store(key, { ...state, elr: [] }));
+  }
+
+  #store(key: string, state: PartitionState): EventBody {
+    this.#partitions.set(key, state);
+    return { type: "partition", ...state };
+  }
+}

@@ -1,0 +1,116 @@
+import { metadataV12 } from "@platformatic/kafka";
+import type { Recorder } from "../model/history.ts";
+import { NO_ERROR } from "../model/kafka-errors.ts";
+import type { NodeId, NodeSpec } from "../model/nodes.ts";
+import { sameLeadership } from "../model/partition.ts";
+import type { ClusterView } from "../model/view.ts";
+import { pause } from "../wait.ts";
+import { fetchMetadataLog, type LogPosition, type MetadataFetch } from "./metadata-fetch.ts";
+import { MetadataReplay } from "./metadata-records.ts";
+import { type Line, type Switchboard, using } from "./wire.ts";
+
+const REQUEST_TIMEOUT_MS = 2000;
+const LONG_POLL_MS = 250;
+const POLL_INTERVAL_MS = 150;
+const COMMIT_POLL_MS = 15;
+const CONTROL_BATCH = 0x20;
+
+/** Records every committed change from the controllers' log, and what each broker itself believes. */
+export class Observer {
+  /** Rejects if watching breaks down, since a stale view would make wrong verdicts. */
+  readonly finished: Promise<unknown>;
+  readonly #recorder: Recorder;
+  readonly #view: ClusterView;
+  readonly #stop = new AbortController();
+  readonly #replay = new MetadataReplay();
+  readonly #answeredAt = new Map<NodeId, number>();
+  #position: LogPosition = { offset: 0n, epoch: 0 };
+  #quorumEpoch = 0;
+  #currentAt = -1;
+
+  constructor(nodes: readonly NodeSpec[], switchboard: Switchboard, recorder: Recorder, view: ClusterView) {
+    this.#recorder = recorder;
+    this.#view = view;
+    const voters = nodes
+      .filter((node) => node.controller)
+      .map(({ id }) => switchboard.controller(id, REQUEST_TIMEOUT_MS));
+    const brokers = nodes.filter((node) => node.broker).map(({ id }) => switchboard.broker(id, REQUEST_TIMEOUT_MS));
+    this.finished = Promise.all([
+      ...voters.map((line) => this.#repeat(line, () => this.#followLog(line))),
+      ...brokers.map((line) => this.#repeat(line, () => this.#pollBroker(line))),
+    ]);
+  }
+
+  get elr(): boolean {
+    return (this.#replay.features.get("eligible.leader.replicas.version") ?? 0) > 0;
+  }
+
+  hasAnsweredSince(broker: NodeId, time: number): boolean {
+    return (this.#answeredAt.get(broker) ?? -1) >= time;
+  }
+
+  /** Whether all that the controller had committed by `time` has been recorded. */
+  isCurrentAt(time: number): boolean {
+    return this.#currentAt > time;
+  }
+
+  stop(): void {
+    this.#stop.abort();
+  }
+
+  /** `turn` returns how long to rest before the next one. */
+  #repeat(line: Line, turn: () => Promise<number>): Promise<void> {
+    const { signal } = this.#stop;
+    return using(line, async () => {
+      while (!signal.aborted) await pause(await turn(), signal);
+    });
+  }
+
+  async #followLog(line: Line): Promise<number> {
+    const epoch = this.#quorumEpoch;
+    const askedAt = this.#recorder.now();
+    const fetched = await fetchMetadataLog(line, this.#position, epoch, LONG_POLL_MS).catch(() => undefined);
+    if (this.#stop.signal.aborted) return 0;
+    this.#quorumEpoch = Math.max(this.#quorumEpoch, fetched?.quorumEpoch ?? 0);
+
+    const leads = fetched?.errorCode === NO_ERROR && fetched.highWatermark >= 0n && epoch === this.#quorumEpoch;
+    if (leads !== (this.#view.activeController === line.node)) {
+      this.#recorder.record({ type: "quorum", leader: leads ? line.node : null });
+    }
+    if (!leads) return POLL_INTERVAL_MS;
+    this.#applyCommitted(fetched);
+    if (this.#position.offset >= fetched.highWatermark) this.#currentAt = askedAt;
+    return COMMIT_POLL_MS;
+  }
+
+  #applyCommitted({ batches, highWatermark }: MetadataFetch): void {
+    for (const batch of batches) {
+      const end = batch.firstOffset + BigInt(batch.lastOffsetDelta + 1);
+      if (end > highWatermark) return;
+      if (end <= this.#position.offset) continue;
+      this.#position = { offset: end, epoch: batch.partitionLeaderEpoch };
+      if (batch.attributes & CONTROL_BATCH) continue;
+      for (const { value } of batch.records) {
+        for (const event of value ? this.#replay.apply(value) : []) this.#recorder.record(event);
+      }
+    }
+  }
+
+  async #pollBroker(line: Line): Promise<number> {
+    const askedAt = this.#recorder.now();
+    const metadata = await line.ask((connection) => metadataV12.api.async(connection, null)).catch(() => undefined);
+    if (!metadata || this.#stop.signal.aborted) return POLL_INTERVAL_MS;
+
+    for (const { name, partitions } of metadata.topics) {
+      for (const { partitionIndex, leaderId, leaderEpoch, isrNodes } of partitions) {
+        const id = { topic: name ?? "", partition: partitionIndex };
+        const seen = { leader: leaderId < 0 ? null : leaderId, leaderEpoch, isr: isrNodes };
+        const before = this.#view.seenBy(line.node, id);
+        if (before && sameLeadership(before, seen)) continue;
+        this.#recorder.record({ type: "broker-view", broker: line.node, ...id, ...seen });
+      }
+    }
+    this.#answeredAt.set(line.node, askedAt);
+    return POLL_INTERVAL_MS;
+  }
+}
