@@ -1,0 +1,115 @@
+import { lastWords } from "../cluster/java.ts";
+import type { KafkaNode } from "../cluster/node.ts";
+import { Inconclusive } from "../model/errors.ts";
+import { describeNode } from "../model/nodes.ts";
+import { OFFSETS_TOPIC, type PartitionState, partitionKey, sameLeadership } from "../model/partition.ts";
+import { type Obstacle, waitUntil } from "../wait.ts";
+import type { Nemesis } from "./nemesis.ts";
+
+const MARGIN_MS = 1500;
+/** On top of Kafka's own timeouts: time for JVMs to start and for replicas to catch up on a slow machine. */
+const RECOVERY_MS = 60_000;
+
+/**
+ * Waits until the cluster has taken in the faults that are in force. Some changes are due, and it is inconclusive if
+ * they never come. Others only may come, and get as long as Kafka's own timeout for them.
+ */
+export async function settle(nemesis: Nemesis): Promise<void> {
+  const { recorder } = nemesis.cluster;
+  const patientUntil = recorder.now() + ownTimeoutMs(nemesis);
+  await nemesis.cluster.catchUpWithController(nemesis.signal);
+  await waitForDue(nemesis, "the cluster did not settle", () => {
+    const possible = recorder.now() < patientUntil ? possibleChange(nemesis) : undefined;
+    return dueChange(nemesis) ?? possible;
+  });
+}
+
+export async function waitForDue(nemesis: Nemesis, failure: string, check: () => Obstacle): Promise<void> {
+  const watchful = async () => {
+    await throwIfCrashed(nemesis);
+    return check();
+  };
+  const obstacle = await waitUntil(watchful, {
+    timeoutMs: ownTimeoutMs(nemesis) + RECOVERY_MS,
+    signal: nemesis.signal,
+  });
+  if (obstacle) throw new Inconclusive(`${failure}: ${obstacle}`);
+}
+
+export async function throwIfCrashed(nemesis: Nemesis): Promise<void> {
+  const isExplained = (node: KafkaNode) =>
+    nemesis.faultsOn(node).some(({ family }) => family === "down" || family === "disk");
+  const crashed = nemesis.cluster.nodes.find((node) => !node.running && !isExplained(node));
+  if (!crashed) return;
+  const words = lastWords(await crashed.logs());
+  throw new Inconclusive(`${describeNode(crashed.id)} exited by itself, with code ${await crashed.exited}: ${words}`);
+}
+
+function ownTimeoutMs({ cluster, active }: Nemesis): number {
+  const { sessionMs, lagMs, quorumFetchMs } = cluster.timers;
+  const quorumHit = cluster.voters.length > 1 && active.some(({ nodes }) => nodes.some(({ spec }) => spec.controller));
+  // A leader looks for lagging followers every half period.
+  return Math.max(sessionMs, 1.5 * lagMs) + (quorumHit ? quorumFetchMs : 0) + MARGIN_MS;
+}
+
+/** The controllers that are in touch with a majority of the voters. */
+function electable(nemesis: Nemesis): KafkaNode[] {
+  const { voters } = nemesis.cluster;
+  return voters.filter((voter) => voters.filter((other) => nemesis.canTalk(voter, other)).length > voters.length / 2);
+}
+
+/** What remains before there is an active controller, and it has fenced exactly the brokers that it cannot hear. */
+export function dueMembership(nemesis: Nemesis): Obstacle {
+  const { cluster } = nemesis;
+  const candidates = electable(nemesis);
+  if (candidates.length === 0) return undefined;
+  if (!candidates.some(({ id }) => id === cluster.view.activeController)) return "there is no active controller";
+
+  const informed = nemesis.informedBrokers();
+  for (const broker of cluster.brokers) {
+    const name = describeNode(broker.id);
+    const fenced = cluster.view.isFenced(broker.id);
+    if (!informed.includes(broker) && !fenced) return `${name} has not been fenced`;
+    if (informed.includes(broker) && (fenced || !cluster.hasAnsweredSinceStart(broker)))
+      return `${name} has not rejoined`;
+  }
+  return undefined;
+}
+
+export function dueChange(nemesis: Nemesis): Obstacle {
+  const { view } = nemesis.cluster;
+  const membership = dueMembership(nemesis);
+  if (membership || electable(nemesis).length === 0) return membership;
+
+  const informed = nemesis.informedBrokers();
+  for (const state of view.partitions()) {
+    const outside = informed.find((node) => !state.isr.includes(node.id) && replicatesFreely(nemesis, state, node));
+    if (outside) return `${describeNode(outside.id)} is not in the ISR of ${partitionKey(state)}`;
+    const behind = informed.find(({ id }) => !sameLeadership(state, view.seenBy(id, state) ?? UNSEEN));
+    if (behind) return `${describeNode(behind.id)} has stale metadata for ${partitionKey(state)}`;
+  }
+  return undefined;
+}
+
+const UNSEEN = { leader: null, leaderEpoch: -1, isr: [] };
+
+function replicatesFreely(nemesis: Nemesis, { leader, replicas }: PartitionState, node: KafkaNode): boolean {
+  if (leader === null || !replicas.includes(node.id)) return false;
+  const ends = [node, nemesis.cluster.node(leader)] as const;
+  const faults = ends.flatMap((end) => nemesis.faultsOn(end));
+  const hampered = faults.some(({ kind }) => kind === "throttle" || kind === "dropPackets" || kind === "fillDisk");
+  return nemesis.canTalk(...ends) && !hampered;
+}
+
+/** With no quorum nothing changes, an idle partition never shrinks by lag, and mild packet loss may do no harm. */
+function possibleChange(nemesis: Nemesis): Obstacle {
+  const { cluster } = nemesis;
+  if (electable(nemesis).length === 0) return "there is no quorum";
+  if (cluster.brokers.some((node) => node.running && nemesis.faultsOn(node, "disk").length > 0))
+    return "a disk is full";
+  const mayShrink = (state: PartitionState) =>
+    state.topic !== OFFSETS_TOPIC &&
+    state.leader !== null &&
+    state.isr.some((id) => id !== state.leader && !replicatesFreely(nemesis, state, cluster.node(id)));
+  return cluster.view.partitions().some(mayShrink) ? "an ISR may yet shrink" : undefined;
+}
