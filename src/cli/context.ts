@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Progress } from "../docker/progress.ts";
 
 /** All that a command knows of the process around it. */
 export interface Context {
@@ -19,4 +20,9 @@ export type AddCommand = (program: Command, context: Context) => void;
 
 export function print(context: Context, text: string): void {
   context.stdout.write(`${text}\n`);
+}
+
+/** Reports set-up on standard error, where it cannot spoil a command's own output. */
+export function plainProgress({ stderr, signal }: Context): Progress {
+  return { notify: (message) => stderr.write(`${message}\n`), signal };
 }

@@ -1,12 +1,12 @@
 import lessThan from "semver/functions/lt.js";
 import { UsageError } from "../model/errors.ts";
 import { type ClusterPlan, DEFAULT_KAFKA_VERSION } from "../model/plan.ts";
+import { counted } from "../model/text.ts";
 import { readConfig } from "./config.ts";
 import * as definition from "./definition.ts";
 import type { Field } from "./field.ts";
 import { LIMITS } from "./limits.ts";
 import { parseKafkaVersion } from "./versions.ts";
-import { counted } from "./words.ts";
 
 const DEFAULT_BROKERS = 3;
 const FIRST_VERSION_WITH_ELR = "4.0.0";

@@ -25,10 +25,6 @@ const CLEANUP_KEYS = ["cleanup.policy", "log.cleanup.policy"];
 
 export const MIN_ISR_KEY = "min.insync.replicas";
 
-export function looksSecret(key: string): boolean {
-  return /passw|secret|jaas|token|credential|private|key$/i.test(key);
-}
-
 export function readConfig(field: Field | undefined): Config {
   const settings = readSettings(field?.entries() ?? [], readConfigValue);
   return Object.fromEntries(settings);

@@ -178,6 +178,8 @@ export const counts = z
     lost: optional(quantity, "Acked records that are not in the log (none)"),
     duplicated: optional(quantity, "Records stored more than once (any; none if idempotent)"),
     reordered: optional(quantity, "Acked records stored out of order (any; none if idempotent)"),
+    unknownFound: optional(quantity, "Records whose outcome was unknown, and that are in the log (any)"),
+    sentMissing: optional(quantity, "acks=0 records that are not in the log (any)"),
     acked: optional(quantity, "Records that were acknowledged (any)"),
     rejected: optional(quantity, "Records known not to have been stored (any)"),
     unknown: optional(quantity, "Records whose write may or may not have been stored (any)"),

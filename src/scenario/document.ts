@@ -1,10 +1,11 @@
 import type { Document, Scalar, YAMLError, YAMLMap } from "yaml";
 import { type Alias, isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseAllDocuments, visit } from "yaml";
 import { InvalidFileError } from "../model/errors.ts";
+import { formatCount } from "../model/text.ts";
 import type { Source, Written } from "./field.ts";
 import { LIMITS } from "./limits.ts";
 import { cleanText } from "./text.ts";
-import { grouped, quote } from "./words.ts";
+import { quote } from "./words.ts";
 
 const MERGE_KEY = "<<";
 const QUOTE_GLOB = 'Put quotes around a glob that starts with * or !, as in "*-all".';
@@ -74,7 +75,7 @@ class TreeBuilder {
         if (target) this.#anchored.set(node, target);
         else failure = report(offsetOf(node), `${quote(`*${node.source}`)} is an alias with no anchor`, QUOTE_GLOB);
         if (this.#anchored.size <= LIMITS.aliases) return;
-        throw report(offsetOf(node), `more than ${grouped(LIMITS.aliases)} YAML aliases`, "Use a matrix or globs.");
+        throw report(offsetOf(node), `more than ${formatCount(LIMITS.aliases)} YAML aliases`, "Use a matrix or globs.");
       },
     });
     if (failure) throw failure;
@@ -84,7 +85,7 @@ class TreeBuilder {
   build(node: unknown, depth: number, place: unknown = node): Written {
     this.#checkDepth(place, depth);
     if (++this.#values > LIMITS.values) {
-      const message = `more than ${grouped(LIMITS.values)} values, with aliases expanded`;
+      const message = `more than ${formatCount(LIMITS.values)} values, with aliases expanded`;
       throw this.#report(offsetOf(place), message, "Use fewer aliases inside anchors, or split the scenario.");
     }
     const { line } = this.#lines.linePos(offsetOf(place));

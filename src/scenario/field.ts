@@ -1,7 +1,8 @@
 import type { z } from "zod";
 import type { Problem } from "../model/errors.ts";
+import { counted, formatCount } from "../model/text.ts";
 import { coerce, fixFor, type Scalar } from "./scalars.ts";
-import { counted, findWord, grouped, nearest, quote, suggest } from "./words.ts";
+import { findWord, nearest, quote, suggest } from "./words.ts";
 
 /** A value as it was written, in its order and with its line. */
 export interface Written {
@@ -114,7 +115,10 @@ export class Field {
 
   #within(limit: number, children: Field[]): Field[] {
     if (children.length <= limit) return children;
-    this.report(`has ${counted(children.length, "item")}, and the limit is ${grouped(limit)}`, "Split the scenario.");
+    this.report(
+      `has ${counted(children.length, "item")}, and the limit is ${formatCount(limit)}`,
+      "Split the scenario.",
+    );
     return [];
   }
 }

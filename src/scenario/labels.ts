@@ -1,5 +1,5 @@
+import { isSecretKey } from "../model/secrets.ts";
 import type { Action, Expectation, Side, TopicCondition } from "../model/steps.ts";
-import { looksSecret } from "./config.ts";
 import { writeSelector } from "./targets.ts";
 import { formatDuration, formatSize } from "./units.ts";
 
@@ -40,7 +40,7 @@ function describeSide(side: Side, defaultTopic: string): string {
 
 function describeChanges(config: Record<string, string | null>): string {
   return Object.entries(config)
-    .map(([key, value]) => `${key}=${value === null ? "(default)" : looksSecret(key) ? "(hidden)" : value}`)
+    .map(([key, value]) => `${key}=${value === null ? "(default)" : isSecretKey(key) ? "(hidden)" : value}`)
     .join(" ");
 }
 

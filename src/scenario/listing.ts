@@ -1,8 +1,8 @@
 import { parse } from "node:path";
 import { describeCondition } from "../model/condition.ts";
 import type { Plan } from "../model/plan.ts";
+import { counted } from "../model/text.ts";
 import type { FoundScenario } from "./find.ts";
-import { counted } from "./words.ts";
 
 /** A line per scenario, led by the word that `run` takes for it. */
 export function formatListing(found: FoundScenario[]): string {

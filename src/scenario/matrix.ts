@@ -1,11 +1,12 @@
 import type { MatrixCell, ProducerPlan, TopicPlan } from "../model/plan.ts";
+import { formatCount } from "../model/text.ts";
 import { MIN_ISR_KEY, readConfig, readConfigValue, readSettings } from "./config.ts";
 import * as definition from "./definition.ts";
 import type { Field } from "./field.ts";
 import { LIMITS } from "./limits.ts";
 import { readAcks, readProducerSettings } from "./producers.ts";
 import { checkTopicName, placeReplicas, readPlacement, readReplicationFactor, type TopicFields } from "./topics.ts";
-import { findWord, grouped } from "./words.ts";
+import { findWord } from "./words.ts";
 
 const UNCLEAN_KEY = "unclean.leader.election.enable";
 /** Names spell these first, whatever the file's order. */
@@ -129,7 +130,7 @@ function checkSize(field: Field, axes: unknown[][]): boolean {
   if (axes.some(({ length }) => length === 0)) return false;
   const cells = axes.reduce((product, { length }) => product * length, 1);
   if (cells <= LIMITS.matrixCells) return true;
-  field.report(`has ${grouped(cells)} cells, and the limit is ${LIMITS.matrixCells}`, "Split the scenario.");
+  field.report(`has ${formatCount(cells)} cells, and the limit is ${LIMITS.matrixCells}`, "Split the scenario.");
   return false;
 }
 

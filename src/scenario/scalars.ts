@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { either, findWord, grouped, nearest, quote } from "./words.ts";
+import { formatCount } from "../model/text.ts";
+import { either, findWord, nearest, quote } from "./words.ts";
 
 export type Scalar = string | number | boolean;
 
@@ -54,6 +55,6 @@ function describeBranch(branch: z.core.$ZodType): string[] {
   if (branch instanceof z.ZodString) return ["some text"];
   if (!(branch instanceof z.ZodNumber)) return [...new Set(literalsOf(branch).map(String))];
   const [min, max] = [branch.minValue ?? 0, branch.maxValue ?? Number.MAX_SAFE_INTEGER];
-  const upTo = max < Number.MAX_SAFE_INTEGER ? `to ${grouped(max)}` : "up";
-  return [`a ${branch.isInt ? "whole " : ""}number from ${grouped(min)} ${upTo}`];
+  const upTo = max < Number.MAX_SAFE_INTEGER ? `to ${formatCount(max)}` : "up";
+  return [`a ${branch.isInt ? "whole " : ""}number from ${formatCount(min)} ${upTo}`];
 }

@@ -1,13 +1,14 @@
 import { PARTITION_HEALTH } from "../model/partition.ts";
 import type { Acks } from "../model/plan.ts";
 import type { ConsumerState, Expectation, TopicCondition } from "../model/steps.ts";
+import { counted } from "../model/text.ts";
 import { WRITE_RESPONSES, type WriteResponse } from "../model/writes.ts";
 import * as definition from "./definition.ts";
 import type { Field } from "./field.ts";
 import { asNumber } from "./scalars.ts";
 import type { Scope } from "./scope.ts";
 import { readBrokerTarget } from "./targets.ts";
-import { counted, findWord } from "./words.ts";
+import { findWord } from "./words.ts";
 
 export interface StepExpectations {
   /** One per entry, under its name or glob. */

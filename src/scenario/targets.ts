@@ -1,11 +1,12 @@
 import { controllerId, nodeName, nodesOf } from "../model/nodes.ts";
 import type { Selector, Side, Target } from "../model/steps.ts";
+import { counted } from "../model/text.ts";
 import { CLUSTER_ROLES, PARTITION_ROLES, text } from "./definition.ts";
 import type { Field } from "./field.ts";
 import { asNumber } from "./scalars.ts";
 import type { Scope } from "./scope.ts";
 import { checkBroker } from "./topics.ts";
-import { counted, findWord, nearest, quote, suggest } from "./words.ts";
+import { findWord, nearest, quote, suggest } from "./words.ts";
 
 const CLIENTS = "clients";
 const ROLES = [...PARTITION_ROLES, ...CLUSTER_ROLES, "rack", "coordinator", CLIENTS] as const;

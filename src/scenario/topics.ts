@@ -1,10 +1,11 @@
 import type { NodeId } from "../model/nodes.ts";
 import type { TopicPlan } from "../model/plan.ts";
+import { counted } from "../model/text.ts";
 import { readConfig } from "./config.ts";
 import * as definition from "./definition.ts";
 import type { Field, Fields } from "./field.ts";
 import { LIMITS } from "./limits.ts";
-import { counted, quote } from "./words.ts";
+import { quote } from "./words.ts";
 
 const DEFAULT_REPLICATION_FACTOR = 3;
 const MAX_NAME_LENGTH = 249;

@@ -42,11 +42,3 @@ export function either(words: readonly string[]): string {
 export function quote(text: string): string {
   return JSON.stringify(text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}...` : text);
 }
-
-export function grouped(count: number): string {
-  return count.toLocaleString("en-US");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-}

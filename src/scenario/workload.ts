@@ -1,4 +1,5 @@
 import type { ConsumerPlan, Plan, ProducerPlan, TopicPlan } from "../model/plan.ts";
+import { formatCount } from "../model/text.ts";
 import * as definition from "./definition.ts";
 import type { Field, Fields } from "./field.ts";
 import { LIMITS } from "./limits.ts";
@@ -6,7 +7,7 @@ import { readMatrix } from "./matrix.ts";
 import { readProducerSettings } from "./producers.ts";
 import type { Scope } from "./scope.ts";
 import { readTopic } from "./topics.ts";
-import { grouped, quote } from "./words.ts";
+import { quote } from "./words.ts";
 
 type ScenarioFields = Fields<typeof definition.scenario.shape>;
 type Workload = Pick<Plan, "topics" | "producers" | "consumers" | "matrix">;
@@ -99,7 +100,7 @@ function checkTotals({ topics, producers }: Workload, fields: ScenarioFields, sc
   for (const [key, what, total, limit] of totals) {
     if (total <= limit) continue;
     placeOf(key).report(
-      `${grouped(total)} ${what}, and the limit is ${grouped(limit)}`,
+      `${formatCount(total)} ${what}, and the limit is ${formatCount(limit)}`,
       "Use fewer, or split the scenario.",
     );
   }

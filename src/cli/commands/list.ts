@@ -1,4 +1,5 @@
 import { type AddCommand, print } from "../context.ts";
+import { addFilters } from "../options.ts";
 
 interface ListOptions {
   grep?: string;
@@ -7,12 +8,9 @@ interface ListOptions {
 }
 
 export const list: AddCommand = (program, context) => {
-  program
-    .command("list")
+  addFilters(program.command("list"))
     .description("show scenarios")
     .argument("[paths...]", "files, folders or bundled scenarios (default: ./scenarios and the bundled ones)")
-    .option("-g, --grep <pattern>", "only those whose name or file name matches this regular expression")
-    .option("--tag <tags>", "only those with one of these tags (repeat it, or use commas)", addTags)
     .option("--json", "print JSON")
     .action(async (paths: string[], options: ListOptions) => {
       const { findScenarios, localAndBundledScenarios, selectScenarios } = await import("../../scenario/find.ts");
@@ -22,7 +20,3 @@ export const list: AddCommand = (program, context) => {
       print(context, options.json ? JSON.stringify(selected.map(listEntry), null, 2) : formatListing(selected));
     });
 };
-
-function addTags(value: string, earlier: string[] = []): string[] {
-  return [...earlier, ...value.split(",").map((tag) => tag.trim())];
-}

@@ -1,0 +1,142 @@
+import type { EventOf, HistoryEvent, WriteEvent } from "../model/history.ts";
+import { getOrAdd } from "../model/maps.ts";
+import type { Plan } from "../model/plan.ts";
+import type { Durability, Findings, Ledger, ProducerResult, StepResult, TopicResult } from "../model/result.ts";
+import { ClusterLog } from "./cluster-log.ts";
+import { type JudgedCount, judgeCounts } from "./counts.ts";
+import { Course } from "./course.ts";
+import { unplannedFencings } from "./fencing.ts";
+import { Logs } from "./logs.ts";
+import { Readers } from "./readers.ts";
+import { type Reconciliation, reconcile } from "./reconcile.ts";
+import { Steps } from "./steps.ts";
+import { topicResult } from "./topics.ts";
+import { verdictOf } from "./verdict.ts";
+
+/** Turns a history into findings. It is pure: the same events always give the same findings. */
+export class Checker {
+  readonly #header: EventOf<"scenario">;
+  readonly #plan: Plan;
+  readonly #course = new Course();
+  readonly #log = new ClusterLog();
+  readonly #logs = new Logs();
+  readonly #writes = new Map<string, WriteEvent[]>();
+  readonly #readers: Readers;
+  readonly #steps: Steps;
+
+  constructor(header: EventOf<"scenario">) {
+    this.#header = header;
+    this.#plan = header.plan;
+    this.#readers = new Readers(header.plan);
+    this.#steps = new Steps(header.plan);
+    this.add(header);
+  }
+
+  add(event: HistoryEvent): void {
+    for (const collector of [this.#course, this.#log, this.#logs, this.#readers, this.#steps]) collector.add(event);
+    if (event.type === "write") getOrAdd(this.#writes, event.producer, () => []).push(event);
+  }
+
+  findings(): Findings {
+    const { id, repeat, startedAt, plan } = this.#header;
+    const [course, log] = [this.#course, this.#log];
+    const { cluster } = log;
+    const hasAllWrites = course.reachedReadBack && !course.isEdited;
+    const records = reconcile({
+      plan,
+      writes: this.#writes,
+      logs: this.#logs,
+      readers: this.#readers,
+      log,
+      hasAllWrites,
+    });
+    const steps = this.#steps.results(cluster);
+    const counts = cluster ? judgeCounts(plan.expect, cluster, { ...records, areFinal: hasAllWrites }) : [];
+    const topics = new Map(plan.topics.map((topic) => [topic.name, topicResult(topic, log)]));
+    const producers = plan.producers.map(({ name, topic, acks, client, idempotent }): [string, ProducerResult] => {
+      const ledger = records.producers.get(name) as Ledger;
+      const unexpectedLoss = counts.some(({ rule, isExcessLoss }) => isExcessLoss && rule.name === name);
+      return [
+        name,
+        {
+          topic,
+          acks,
+          client,
+          idempotent,
+          durability: durabilityOf(ledger, topics.get(topic)),
+          unexpectedLoss,
+          ...ledger,
+        },
+      ];
+    });
+
+    return {
+      id,
+      name: plan.name,
+      kafka: cluster?.kafka ?? plan.cluster.kafka,
+      repeat,
+      ...this.#verdict(steps, counts, records),
+      description: plan.description,
+      tags: plan.tags,
+      startedAt,
+      durationMs: course.durationMs,
+      cluster: cluster
+        ? {
+            image: cluster.image,
+            imageId: cluster.imageId,
+            elr: cluster.elr,
+            timers: plan.cluster.timers,
+            nodes: cluster.nodes,
+            brokerConfig: log.configs.find(({ topic }) => topic === undefined)?.config ?? {},
+          }
+        : null,
+      ...(plan.matrix && { matrix: plan.matrix }),
+      steps,
+      faults: log.faults.map(({ cuts: _cuts, ...fault }) => fault),
+      topics: Object.fromEntries(topics),
+      producers: Object.fromEntries(producers),
+      consumers: Object.fromEntries(records.consumers),
+      expectations: counts.map(({ result }) => result),
+      violations: records.violations,
+      losses: records.losses,
+    };
+  }
+
+  #verdict(steps: StepResult[], counts: JudgedCount[], records: Reconciliation): Pick<Findings, "status" | "reasons"> {
+    const [course, log] = [this.#course, this.#log];
+    if (course.isEdited) return { status: "inconclusive", reasons: ["the history has lines missing or added"] };
+    if (course.skipped !== undefined) return { status: "skipped", reasons: [course.skipped] };
+
+    const sessionMs = Number(this.#plan.cluster.controllerConfig["broker.session.timeout.ms"]) || undefined;
+    const doubts = [...course.doubts, ...unplannedFencings(log, sessionMs)];
+    if (course.isCutOff) doubts.push({ t: course.durationMs, reason: "the history is cut off" });
+
+    const gaps = [...records.gaps];
+    // The runner says why it stopped short. These hold even if it did not.
+    if (doubts.length + course.errors.length === 0) {
+      const unproven = log.faults.find(({ proof }) => proof === null);
+      if (unproven) doubts.push({ t: unproven.start, reason: `the fault was not applied: ${unproven.label}` });
+      if (!log.cluster || !course.reachedReadBack) gaps.push("the run did not reach its read-back");
+      if (steps.some(({ status }) => status === "not run" || status === "unfinished")) gaps.push("not every step ran");
+      if (isVacuous(this.#plan, records, counts)) gaps.push("nothing was written");
+    }
+    return verdictOf({ steps, counts, violations: records.violations, doubts, gaps, errors: course.errors });
+  }
+}
+
+/** A run in which no write succeeded shows nothing, unless refusals are what it set out to show. */
+function isVacuous({ steps }: Plan, { producers }: Reconciliation, counts: JudgedCount[]): boolean {
+  const ledgers = [...producers.values()];
+  if (ledgers.some(({ acked, sent }) => acked + sent > 0)) return false;
+  const expectsRefusals =
+    steps.some((step) => step.action === "expect" && step.expectations.some(({ of }) => of === "producer")) ||
+    counts.some(({ rule }) => ["rejected", "unknown", "errors"].includes(rule.count) && rule.quantity !== "none");
+  return !expectsRefusals || ledgers.every(({ attempted }) => attempted === 0);
+}
+
+function durabilityOf({ acked, lost }: Ledger, topic: TopicResult | undefined): Durability {
+  if (acked === 0) return "no promise";
+  if (lost === null) return "unknown";
+  if (lost > 0) return "lost data";
+  return topic?.exposed ? "survived" : "not exposed";
+}

@@ -1,0 +1,52 @@
+import { type ClusterFacts, holds } from "../model/condition.ts";
+import type { CountRule, Quantity } from "../model/plan.ts";
+import type { ConsumerResult, ExpectationResult, Ledger } from "../model/result.ts";
+import { formatCount } from "../model/text.ts";
+
+export interface JudgedCount {
+  rule: CountRule;
+  result: ExpectationResult;
+  /** More was lost than the scenario allows. */
+  isExcessLoss: boolean;
+}
+
+export interface Counts {
+  producers: ReadonlyMap<string, Ledger>;
+  consumers: ReadonlyMap<string, ConsumerResult>;
+  /** False if the run stopped early, when any count might still have grown. */
+  areFinal: boolean;
+}
+
+/** Judges the scenario's closing `expect`. */
+export function judgeCounts(rules: readonly CountRule[], facts: ClusterFacts, counts: Counts): JudgedCount[] {
+  const applicable = rules.filter(({ when }) => holds(when, facts));
+  const winners = new Map(applicable.map((rule) => [JSON.stringify([rule.name, measureOf(rule)]), rule]));
+  return [...winners.values()]
+    .filter(({ quantity }) => quantity !== "any")
+    .map((rule) => {
+      const { name, quantity } = rule;
+      const count = counts.areFinal ? countOf(rule, counts) : null;
+      const met = count === null ? null : meets(count, quantity);
+      const nothingAcked = rule.count === "lost" && count === 0 && counts.producers.get(name)?.acked === 0;
+      const seen = count === null ? "not known" : nothingAcked ? "no promise" : formatCount(count);
+      const allowed = quantity === "none" ? 0 : quantity;
+      const isExcessLoss = rule.count === "lost" && count !== null && typeof allowed === "number" && count > allowed;
+      return { rule, isExcessLoss, result: { name, expected: `${measureOf(rule)}: ${quantity}`, seen, met } };
+    });
+}
+
+function measureOf(rule: CountRule): string {
+  return rule.count === "errors" ? rule.error : rule.count;
+}
+
+function countOf(rule: CountRule, { producers, consumers }: Counts): number | null {
+  if (rule.of === "consumer") return consumers.get(rule.name)?.missed ?? null;
+  const ledger = producers.get(rule.name);
+  if (!ledger) return null;
+  return rule.count === "errors" ? (ledger.errors[rule.error] ?? 0) : ledger[rule.count];
+}
+
+function meets(count: number, quantity: Quantity): boolean {
+  if (quantity === "none") return count === 0;
+  return quantity === "some" ? count > 0 : quantity === "any" || count === quantity;
+}

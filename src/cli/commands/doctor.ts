@@ -1,0 +1,62 @@
+import { ExplainedError } from "../../model/errors.ts";
+import { DEFAULT_KAFKA_VERSION } from "../../model/plan.ts";
+import { EXIT_CODES } from "../../model/status.ts";
+import { TOOL_VERSION } from "../../package-info.ts";
+import { type AddCommand, type Context, plainProgress, print } from "../context.ts";
+
+export const doctor: AddCommand = (program, context) => {
+  program
+    .command("doctor")
+    .description("say which engine and images a run would use")
+    .option("--json", "print JSON")
+    .action(async ({ json }: { json?: boolean }) => {
+      const facts = await examine(context).catch((error) => {
+        if (!json || !(error instanceof ExplainedError)) throw error;
+        print(
+          context,
+          JSON.stringify({ dockerHost: null, brokerImage: null, problem: error.message, hint: error.hint }, null, 2),
+        );
+        context.exitCode = EXIT_CODES.error;
+      });
+      if (facts) print(context, json ? JSON.stringify(facts, null, 2) : describe(facts));
+    });
+};
+
+async function examine(context: Context) {
+  const { findEngine } = await import("../../docker/engine.ts");
+  const { brokerImageName, inspectImage, toolboxImageName } = await import("../../docker/images.ts");
+  const { listGroups } = await import("../../docker/sweep.ts");
+  const { cachePath } = await import("../../docker/cache.ts");
+
+  const engine = await findEngine(plainProgress(context));
+  const { NCPU, MemTotal } = await engine.docker.info();
+  const [brokerImage, toolboxImage] = [brokerImageName(engine, DEFAULT_KAFKA_VERSION), toolboxImageName()];
+  return {
+    toolVersion: TOOL_VERSION,
+    dockerHost: engine.dockerHost,
+    dockerVersion: engine.version,
+    embedded: engine.embedded,
+    cpus: NCPU as number,
+    memoryBytes: MemTotal as number,
+    brokerImage,
+    brokerImagePresent: (await inspectImage(engine, brokerImage)) !== undefined,
+    toolboxImage,
+    toolboxImagePresent: (await inspectImage(engine, toolboxImage)) !== undefined,
+    cache: cachePath(),
+    clusters: await listGroups(engine),
+  };
+}
+
+function describe(facts: Awaited<ReturnType<typeof examine>>): string {
+  const presence = (isPresent: boolean) => (isPresent ? "" : ' (not here yet: "setup" or the first run gets it)');
+  const clusters = facts.clusters.map(({ name, state }) => `${name} (${state})`);
+  return [
+    `kafka-chaos    ${facts.toolVersion}`,
+    `Engine         Docker ${facts.dockerVersion}${facts.embedded ? ", embedded," : ""} at ${facts.dockerHost}`,
+    `Resources      ${facts.cpus} CPUs, ${(facts.memoryBytes / 2 ** 30).toFixed(1)} GiB`,
+    `Broker image   ${facts.brokerImage}${presence(facts.brokerImagePresent)}`,
+    `Toolbox image  ${facts.toolboxImage}${presence(facts.toolboxImagePresent)}`,
+    `Cache          ${facts.cache}`,
+    `Clusters       ${clusters.join(", ") || "none"}`,
+  ].join("\n");
+}

@@ -1,0 +1,37 @@
+import { Option } from "commander";
+import type { AddCommand } from "../context.ts";
+import { addFilters, commaList, imageName, parseShard, type Shard, wholeNumber } from "../options.ts";
+
+const MAX_REPEATS = 1000;
+
+export interface RunOptions {
+  kafka?: string[];
+  image?: string;
+  grep?: string;
+  tag?: string[];
+  repeat?: number;
+  shard?: Shard;
+  bail?: boolean;
+  keep?: boolean;
+  output?: string;
+  /** For `npm start`: set up an engine if there is none, and fall back on the demonstration. */
+  demo?: boolean;
+}
+
+export const run: AddCommand = (program, context) => {
+  addFilters(program.command("run"))
+    .description("run scenarios against real Kafka")
+    .argument("[paths...]", 'files, folders, bundled scenarios by name, or "bundled" for all (default: ./scenarios)')
+    .option("--kafka <versions>", "run each scenario on each of these versions, such as 3.9.2,4.3.2", commaList)
+    .addOption(new Option("--image <image>", "run on this Kafka image").argParser(imageName).conflicts("kafka"))
+    .option("--repeat <n>", "run each scenario this many times", wholeNumber(MAX_REPEATS))
+    .option("--shard <i/n>", "run only this share of the scenarios", parseShard)
+    .option("--bail", "stop after the first scenario that does not pass")
+    .option("--keep", "leave the cluster up afterwards")
+    .option("-o, --output <folder>", "the run's own folder (default: reports/<time>-<name>)")
+    .addOption(new Option("--demo").hideHelp())
+    .action(async (paths: string[], options: RunOptions) => {
+      const { runScenarios } = await import("../run-scenarios.ts");
+      await runScenarios(paths, options, context);
+    });
+};

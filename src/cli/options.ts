@@ -1,0 +1,38 @@
+import { type Command, InvalidArgumentError } from "commander";
+
+export function addFilters(command: Command): Command {
+  return command
+    .option("-g, --grep <pattern>", "only those whose name or file name matches this regular expression")
+    .option("--tag <tags>", "only those with one of these tags (repeat it, or use commas)", commaList);
+}
+
+export function commaList(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(",").map((item) => item.trim())];
+}
+
+export function wholeNumber(most: number): (value: string) => number {
+  return (value) => {
+    if (!/^\d+$/.test(value) || Number(value) < 1 || Number(value) > most) {
+      throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+    }
+    return Number(value);
+  };
+}
+
+export interface Shard {
+  index: number;
+  total: number;
+}
+
+export function parseShard(value: string): Shard {
+  const [, index = 0, total = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(value)?.map(Number) ?? [];
+  if (index < 1 || index > total)
+    throw new InvalidArgumentError("Write it like 2/5: this shard's number, from 1, and how many there are.");
+  return { index, total };
+}
+
+export function imageName(value: string): string {
+  if (!/^[\w][\w.:/@-]*$/.test(value))
+    throw new InvalidArgumentError("Give an image's name, such as apache/kafka:4.3.2.");
+  return value;
+}

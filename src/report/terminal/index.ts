@@ -1,0 +1,61 @@
+import type { Findings, Loss, RunResult } from "../../model/result.ts";
+import type { Status } from "../../model/status.ts";
+import { counted, seconds } from "../../model/text.ts";
+import { expectationsTable } from "./expectations.ts";
+import { consumersTable, ledgerTable } from "./ledger.ts";
+import { paragraph, printable, type Style, statusText } from "./style.ts";
+import { matrixGrid, writesTable } from "./writes.ts";
+
+const MAX_LOSSES = 4;
+const MAX_REASONS = 8;
+
+export function title({ name, kafka, repeat }: Pick<Findings, "name" | "kafka" | "repeat">, { colors }: Style): string {
+  return `${colors.bold(printable(name))} ${colors.dim(`· Kafka ${kafka}${repeat > 1 ? ` · run ${repeat}` : ""}`)}`;
+}
+
+export function renderScenario(scenario: Findings, style: Style): string {
+  const { colors } = style;
+  const sections = [
+    ...[matrixGrid, writesTable, ledgerTable, consumersTable, expectationsTable].map((render) =>
+      render(scenario, colors),
+    ),
+    ...limited(scenario.losses, MAX_LOSSES, (loss) => lossText(loss, style)),
+    [
+      verdictLine(scenario, style),
+      ...limited(scenario.reasons, MAX_REASONS, (reason) => paragraph("  - ", reason, style)),
+    ].join("\n"),
+  ];
+  return `${sections.filter(Boolean).join("\n\n")}\n`;
+}
+
+function limited<Item>(items: readonly Item[], most: number, render: (item: Item) => string): string[] {
+  const rest = items.length > most ? [`  … and ${items.length - most} more, in result.json`] : [];
+  return [...items.slice(0, most).map(render), ...rest];
+}
+
+function lossText({ producer, count, cause, explanation, prevention }: Loss, style: Style): string {
+  const heading = `  ${printable(producer)} lost ${counted(count, "acknowledged record")}: `;
+  const label = cause === "unexplained" ? style.colors.inverse(style.colors.bold(" UNEXPLAINED ")) : cause;
+  const lines = [explanation.join(" "), ...(prevention ? [prevention] : [])].map((text) =>
+    paragraph("    ", text, style),
+  );
+  return [style.colors.red(heading + label), ...lines].join("\n");
+}
+
+/** A pass that lost data is as expected, but must never look like good news. */
+function verdictLine(scenario: Findings, style: Style): string {
+  const { status, losses, durationMs } = scenario;
+  const { colors } = style;
+  const lost = losses.reduce((sum, { count }) => sum + count, 0);
+  const verdict = status === "passed" && lost > 0 ? colors.yellow("✓ passed") : statusText(status, colors);
+  const loss = lost > 0 ? colors.red(` · lost ${counted(lost, "record")}`) : "";
+  return `${verdict}  ${title(scenario, style)}${durationMs >= 100 ? colors.dim(` · ${seconds(durationMs)}`) : ""}${loss}`;
+}
+
+export function renderSummary({ scenarios }: RunResult, style: Style): string {
+  const count = (status: Status) => scenarios.filter((scenario) => scenario.status === status).length;
+  const statuses = (["passed", "failed", "error", "inconclusive", "skipped"] as const).filter(count);
+  const totals = statuses.map((status) => `${count(status)} ${status}`).join(", ") || "nothing to run";
+  const list = scenarios.length > 1 ? [...scenarios.map((scenario) => verdictLine(scenario, style)), ""] : [];
+  return [...list, `${counted(scenarios.length, "scenario")}: ${totals}`].join("\n");
+}

@@ -1,0 +1,14 @@
+export const RESULT_FILE = "result.json";
+export const HISTORY_FILE = "history.jsonl";
+
+const MAX_SLUG_LENGTH = 80;
+
+/** A name that is safe for a folder on any system. */
+export function slug(text: string): string {
+  const plain = text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/\p{M}/gu, "")
+    .replace(/[^a-z0-9.]+/g, "-");
+  return plain.slice(0, MAX_SLUG_LENGTH).replace(/^[-.]+|[-.]+$/g, "") || "scenario";
+}
