@@ -2,6 +2,7 @@ import { parse, resolve } from "node:path";
 import { UsageError } from "../model/errors.ts";
 import { EXIT_CODES } from "../model/status.ts";
 import { renderSummary } from "../report/terminal/index.ts";
+import { runInfo } from "../run/info.ts";
 import { jobsOf, shardOf } from "../run/jobs.ts";
 import { type FoundScenario, findScenarios, selectScenarios } from "../scenario/find.ts";
 import { parseKafkaVersion } from "../scenario/versions.ts";
@@ -9,7 +10,7 @@ import { assertFree, claimRunFolder } from "../store/run-folder.ts";
 import type { RunOptions } from "./commands/run.ts";
 import { type Context, print } from "./context.ts";
 import { Display, styleOf } from "./display.ts";
-import { runInfo, shownPath } from "./run-info.ts";
+import { shownPath } from "./paths.ts";
 
 const DEMONSTRATION = "config-matrix";
 

@@ -4,7 +4,8 @@ import { type Group, newGroup } from "../docker/labels.ts";
 import type { Progress } from "../docker/progress.ts";
 import { removeGroup } from "../docker/sweep.ts";
 import { startToolbox, type Toolbox } from "../docker/toolbox.ts";
-import { Observer } from "../kafka/observer.ts";
+import { MetadataReplay } from "../kafka/metadata-records.ts";
+import { type Audience, Observer } from "../kafka/observer.ts";
 import { type Endpoint, Line, type Switchboard } from "../kafka/wire.ts";
 import { HarnessError, Inconclusive } from "../model/errors.ts";
 import type { Recorder } from "../model/history.ts";
@@ -32,25 +33,25 @@ const READY_TIMEOUT_MS = 180_000;
 const CATCH_UP_TIMEOUT_MS = 15_000;
 const FILLABLE_DISK_BYTES = 512 << 20;
 
-export interface ClusterOptions {
-  engine: Engine;
-  plan: ClusterPlan;
-  image: BrokerImage;
-  /** Its events must reach `view`. */
-  recorder: Recorder;
-  view: ClusterView;
-  /** Called if the cluster can no longer be watched. */
-  onFailure(error: unknown): void;
-  /** Outlive the harness. */
-  keep?: boolean | undefined;
+/** What some faults need a cluster to have been started with. */
+export interface Provisions {
   fillableDisks: boolean;
   trackFlushes: boolean;
 }
 
+export interface ClusterOptions extends Provisions {
+  engine: Engine;
+  plan: ClusterPlan;
+  image: BrokerImage;
+  /** Outlive the harness. */
+  keep?: boolean | undefined;
+}
+
 export class Cluster {
   readonly plan: ClusterPlan;
-  readonly recorder: Recorder;
-  readonly view: ClusterView;
+  readonly engine: Engine;
+  readonly image: BrokerImage;
+  readonly provisions: Provisions;
   readonly timers: Timers;
   readonly group: Group;
   readonly nodes: KafkaNode[] = [];
@@ -59,18 +60,33 @@ export class Cluster {
     client: (id, timeoutMs) => new Line(id, this.node(id).endpoint(PORTS.client), timeoutMs),
     controller: (id, timeoutMs) => new Line(id, this.node(id).endpoint(PORTS.controller), timeoutMs),
   };
-  readonly #options: ClusterOptions;
+  readonly #replay = new MetadataReplay();
   readonly #toolboxes = new Map<NodeSpec, Toolbox>();
+  #audience: Audience;
   #observer: Observer | undefined;
 
   /** Acquires nothing, so that a caller can arrange `dispose` before `start`. */
-  constructor(options: ClusterOptions) {
-    this.#options = options;
-    this.plan = options.plan;
-    this.recorder = options.recorder;
-    this.view = options.view;
-    this.timers = timersOf(options.plan);
-    this.group = newGroup(options.keep);
+  constructor({ engine, plan, image, keep, ...provisions }: ClusterOptions, audience: Audience) {
+    this.engine = engine;
+    this.plan = plan;
+    this.image = image;
+    this.provisions = provisions;
+    this.timers = timersOf(plan);
+    this.group = newGroup(keep);
+    this.#audience = audience;
+  }
+
+  get recorder(): Recorder {
+    return this.#audience.recorder;
+  }
+
+  get view(): ClusterView {
+    return this.#audience.view;
+  }
+
+  /** Those that exist now, Kafka's own included. */
+  get topics(): string[] {
+    return this.#replay.topics;
   }
 
   get brokers(): KafkaNode[] {
@@ -113,26 +129,32 @@ export class Cluster {
   }
 
   async start(progress: Progress): Promise<void> {
-    const { image, recorder, view, onFailure } = this.#options;
     await this.#createNodes(progress);
-    await allEnded(this.nodes.map((node) => node.start(recorder.now())));
-    const nodes = this.nodes.map(({ spec }) => spec);
-    this.#observer = new Observer(nodes, this.switchboard, recorder, view);
-    this.#observer.finished.catch(onFailure);
+    await allEnded(this.nodes.map((node) => node.start(this.recorder.now())));
+    await this.#watch(progress.signal);
+  }
 
-    const obstacle = await waitUntil(() => this.#obstacleToReady(), {
-      timeoutMs: READY_TIMEOUT_MS,
-      signal: progress.signal,
-    });
+  /** Gives a running cluster to a new history. */
+  async handOver(audience: Audience, signal: AbortSignal): Promise<void> {
+    this.#audience = audience;
+    for (const node of this.nodes) node.startedAt = 0;
+    await this.#watch(signal);
+  }
+
+  async #watch(signal: AbortSignal): Promise<void> {
+    const { kafka, name: image, id: imageId } = this.image;
+    const nodes = this.nodes.map(({ spec }) => spec);
+    this.#observer = new Observer(nodes, this.switchboard, this.#replay, this.#audience);
+    const obstacle = await waitUntil(() => this.#obstacleToReady(), { timeoutMs: READY_TIMEOUT_MS, signal });
     if (obstacle) throw new HarnessError(`The cluster did not come up: ${obstacle}.`, "See the nodes' logs.");
-    const { elr } = this.#observer;
-    if (elr !== (this.plan.elr ?? elr))
-      throw new HarnessError(`Kafka ${image.kafka} did not take "elr: ${this.plan.elr}".`);
-    recorder.record({ type: "cluster", kafka: image.kafka, elr, image: image.name, imageId: image.id, nodes });
+    const { elr } = this.#replay;
+    if (elr !== (this.plan.elr ?? elr)) throw new HarnessError(`Kafka ${kafka} did not take "elr: ${this.plan.elr}".`);
+    this.recorder.record({ type: "cluster", kafka, elr, image, imageId, nodes });
   }
 
   async #createNodes(progress: Progress): Promise<void> {
-    const { engine, image, plan, trackFlushes } = this.#options;
+    const { engine, image, plan } = this;
+    const extra = this.provisions.trackFlushes ? FLUSH_TRACKING : {};
     const elr = plan.elr === elrByDefault(image.kafka) ? undefined : plan.elr;
     const storageFor = (controller: boolean) =>
       formattedStorage(engine, { imageId: image.id, kafka: image.kafka, controller, elr }, progress.signal);
@@ -144,7 +166,7 @@ export class Cluster {
     const voters = members.filter(([spec]) => spec.controller).map(([{ id }, { ip }]) => ({ id, ip }));
     const creating = members.map(([spec, toolbox]) => {
       const client = spec.broker ? `${engine.address}:${toolbox.hostPort(PORTS.client)}` : "";
-      const config = serverConfig(plan, spec, { ip: toolbox.ip, client, voters }, trackFlushes ? FLUSH_TRACKING : {});
+      const config = serverConfig(plan, spec, { ip: toolbox.ip, client, voters }, extra);
       const storage = storageOf(spec.id, spec.controller ? controllerStorage : brokerStorage);
       const files = { ...storage, [CONFIG_PATH]: toProperties(config) };
       return KafkaNode.create({ engine, group: this.group, image, spec, toolbox, files });
@@ -153,8 +175,7 @@ export class Cluster {
   }
 
   async #startToolboxes(progress: Progress): Promise<void> {
-    const { engine, plan, fillableDisks } = this.#options;
-    const { group } = this;
+    const { engine, plan, group, provisions } = this;
     const image = await ensureToolboxImage(engine, progress);
     await engine.docker.createNetwork({ Name: group.name, Labels: group.labels });
     const starting = nodesOf(plan).map(async (spec) => {
@@ -164,7 +185,7 @@ export class Cluster {
         name: `${group.name}-toolbox-${nodeName(spec.id)}`,
         ports: [...(spec.broker ? [PORTS.internal, PORTS.client] : []), ...(spec.controller ? [PORTS.controller] : [])],
         volumePath: NODE_FOLDER,
-        volumeBytes: fillableDisks ? FILLABLE_DISK_BYTES : undefined,
+        volumeBytes: provisions.fillableDisks ? FILLABLE_DISK_BYTES : undefined,
       });
       this.#toolboxes.set(spec, toolbox);
     });
@@ -181,7 +202,8 @@ export class Cluster {
       );
     }
     const late = this.brokers.find((node) => this.view.isFenced(node.id) || !this.hasAnsweredSinceStart(node));
-    return late && `${describeNode(late.id)} has not joined`;
+    if (late) return `${describeNode(late.id)} has not joined`;
+    return this.view.activeController === null ? "there is no active controller" : undefined;
   }
 
   stopWatching(): void {
@@ -191,6 +213,6 @@ export class Cluster {
   async dispose({ leaveUp = false } = {}): Promise<void> {
     this.stopWatching();
     for (const toolbox of this.#toolboxes.values()) toolbox.release();
-    if (!leaveUp) await removeGroup(this.#options.engine, this.group.name);
+    if (!leaveUp) await removeGroup(this.engine, this.group.name);
   }
 }

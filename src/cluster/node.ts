@@ -34,6 +34,7 @@ export class KafkaNode {
   startedAt = 0;
   readonly #container: Docker.Container;
   readonly #host: string;
+  #logTaken = 0;
 
   private constructor({ engine, spec, toolbox }: NodeParts, container: Docker.Container) {
     this.id = spec.id;
@@ -89,5 +90,13 @@ export class KafkaNode {
 
   logs(): Promise<string> {
     return logsOf(this.#container);
+  }
+
+  /** What it has printed since this was last called. */
+  async takeLogs(): Promise<string> {
+    const log = await this.logs();
+    const fresh = log.slice(log.length < this.#logTaken ? 0 : this.#logTaken);
+    this.#logTaken = log.length;
+    return fresh;
   }
 }

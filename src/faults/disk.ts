@@ -28,6 +28,7 @@ export async function wipe(nemesis: Nemesis, nodes: KafkaNode[]): Promise<void> 
 }
 
 export async function fillDisk(nemesis: Nemesis, nodes: KafkaNode[]): Promise<void> {
+  if (!nemesis.cluster.provisions.fillableDisks) throw notApplied("the cluster was started without fillableDisks");
   const canFill = (node: KafkaNode) => node.running && nemesis.faultsOn(node, "disk").length === 0;
   const filling = those(nodes, canFill, "was down, or its disk already full").map((node) =>
     nemesis.inject({

@@ -2,6 +2,7 @@ import {
   ConfigResourceTypes,
   createAPI,
   createTopicsV7,
+  deleteTopicsV6,
   describeConfigsV4,
   findCoordinatorV4,
   IncrementalAlterConfigOperationTypes,
@@ -39,6 +40,12 @@ export async function createTopics(controller: Line, topics: readonly TopicPlan[
   }));
   const response = await controller.ask((to) => createTopicsV7.api.async(to, requests, ADMIN_TIMEOUT_MS, false));
   for (const topic of response.topics) throwIfFailed(`topic ${topic.name}`, topic);
+}
+
+export async function deleteTopics(controller: Line, topics: readonly string[]): Promise<void> {
+  const requests = topics.map((name) => ({ name }));
+  const { responses } = await controller.ask((to) => deleteTopicsV6.api.async(to, requests, ADMIN_TIMEOUT_MS));
+  for (const response of responses) throwIfFailed(`the deletion of ${response.name}`, response);
 }
 
 export async function alterTopic(controller: Line, topic: string, config: Record<string, string | null>) {

@@ -1,6 +1,7 @@
 import { Reader } from "@platformatic/kafka";
 import type { EventBody } from "../model/history.ts";
 import type { PartitionState } from "../model/partition.ts";
+import type { LogPosition } from "./metadata-fetch.ts";
 import { readTags } from "./wire.ts";
 
 // Record types and tags, as numbered in Kafka's metadata/src/main/resources/common/metadata.
@@ -10,6 +11,7 @@ const PARTITION = 3;
 const PARTITION_CHANGE = 5;
 const FENCE_BROKER = 7;
 const UNFENCE_BROKER = 8;
+const REMOVE_TOPIC = 9;
 const FEATURE_LEVEL = 12;
 const REGISTRATION_CHANGE = 17;
 const CLEAR_ELR = 28;
@@ -22,9 +24,28 @@ const leaderOrNull = (id: number) => (id < 0 ? null : id);
 
 /** Replays the controllers' log, which holds changes, into events that hold whole states. */
 export class MetadataReplay {
-  readonly features = new Map<string, number>();
+  /** How far it has got. */
+  position: LogPosition = { offset: 0n, epoch: 0 };
+  readonly #features = new Map<string, number>();
+  readonly #fenced = new Map<number, boolean>();
   readonly #topicNames = new Map<string, string>();
   readonly #partitions = new Map<string, PartitionState>();
+
+  /** The present state, for a history that begins on a cluster which is already running. */
+  snapshot(): EventBody[] {
+    return [
+      ...[...this.#fenced].map(([broker, fenced]) => this.#fence(broker, fenced)),
+      ...[...this.#partitions].map(([key, state]) => this.#store(key, state)),
+    ];
+  }
+
+  get elr(): boolean {
+    return (this.#features.get("eligible.leader.replicas.version") ?? 0) > 0;
+  }
+
+  get topics(): string[] {
+    return [...this.#topicNames.values()];
+  }
 
   apply(record: Buffer): EventBody[] {
     const reader = Reader.from(record);
@@ -33,20 +54,26 @@ export class MetadataReplay {
       case REGISTER_BROKER:
       case FENCE_BROKER:
       case UNFENCE_BROKER:
-        return [{ type: "fencing", broker: reader.readInt32(), fenced: type !== UNFENCE_BROKER }];
+        return [this.#fence(reader.readInt32(), type !== UNFENCE_BROKER)];
       case REGISTRATION_CHANGE: {
         const broker = reader.readInt32();
         reader.readInt64();
         const change = readTags(reader).get(0)?.readInt8();
-        return change ? [{ type: "fencing", broker, fenced: change > 0 }] : [];
+        return change ? [this.#fence(broker, change > 0)] : [];
       }
       case TOPIC: {
         const name = reader.readString();
         this.#topicNames.set(reader.readUUID(), name);
         return [];
       }
+      case REMOVE_TOPIC: {
+        const topicId = reader.readUUID();
+        this.#topicNames.delete(topicId);
+        for (const key of this.#partitions.keys()) if (key.startsWith(topicId)) this.#partitions.delete(key);
+        return [];
+      }
       case FEATURE_LEVEL:
-        this.features.set(reader.readString(), reader.readInt16());
+        this.#features.set(reader.readString(), reader.readInt16());
         return [];
       case PARTITION:
         return [this.#create(reader)];
@@ -57,6 +84,11 @@ export class MetadataReplay {
       default:
         return [];
     }
+  }
+
+  #fence(broker: number, fenced: boolean): EventBody {
+    this.#fenced.set(broker, fenced);
+    return { type: "fencing", broker, fenced };
   }
 
   #create(reader: Reader): EventBody {

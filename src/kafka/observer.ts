@@ -5,8 +5,8 @@ import type { NodeId, NodeSpec } from "../model/nodes.ts";
 import { sameLeadership } from "../model/partition.ts";
 import type { ClusterView } from "../model/view.ts";
 import { pause } from "../wait.ts";
-import { fetchMetadataLog, type LogPosition, type MetadataFetch } from "./metadata-fetch.ts";
-import { MetadataReplay } from "./metadata-records.ts";
+import { fetchMetadataLog, type MetadataFetch } from "./metadata-fetch.ts";
+import type { MetadataReplay } from "./metadata-records.ts";
 import { type Line, type Switchboard, using } from "./wire.ts";
 
 const REQUEST_TIMEOUT_MS = 2000;
@@ -15,34 +15,43 @@ const POLL_INTERVAL_MS = 150;
 const COMMIT_POLL_MS = 15;
 const CONTROL_BATCH = 0x20;
 
+/** Who a cluster is being watched for. */
+export interface Audience {
+  /** Its events must reach `view`. */
+  recorder: Recorder;
+  view: ClusterView;
+  /** Called if watching breaks down, since a stale view would make wrong verdicts. */
+  onFailure(error: unknown): void;
+}
+
 /** Records every committed change from the controllers' log, and what each broker itself believes. */
 export class Observer {
-  /** Rejects if watching breaks down, since a stale view would make wrong verdicts. */
-  readonly finished: Promise<unknown>;
   readonly #recorder: Recorder;
   readonly #view: ClusterView;
   readonly #stop = new AbortController();
-  readonly #replay = new MetadataReplay();
+  readonly #replay: MetadataReplay;
   readonly #answeredAt = new Map<NodeId, number>();
-  #position: LogPosition = { offset: 0n, epoch: 0 };
   #quorumEpoch = 0;
   #currentAt = -1;
 
-  constructor(nodes: readonly NodeSpec[], switchboard: Switchboard, recorder: Recorder, view: ClusterView) {
+  constructor(
+    nodes: readonly NodeSpec[],
+    switchboard: Switchboard,
+    replay: MetadataReplay,
+    { recorder, view, onFailure }: Audience,
+  ) {
+    this.#replay = replay;
+    for (const event of replay.snapshot()) recorder.record(event);
     this.#recorder = recorder;
     this.#view = view;
     const voters = nodes
       .filter((node) => node.controller)
       .map(({ id }) => switchboard.controller(id, REQUEST_TIMEOUT_MS));
     const brokers = nodes.filter((node) => node.broker).map(({ id }) => switchboard.broker(id, REQUEST_TIMEOUT_MS));
-    this.finished = Promise.all([
+    Promise.all([
       ...voters.map((line) => this.#repeat(line, () => this.#followLog(line))),
       ...brokers.map((line) => this.#repeat(line, () => this.#pollBroker(line))),
-    ]);
-  }
-
-  get elr(): boolean {
-    return (this.#replay.features.get("eligible.leader.replicas.version") ?? 0) > 0;
+    ]).catch(onFailure);
   }
 
   hasAnsweredSince(broker: NodeId, time: number): boolean {
@@ -69,7 +78,7 @@ export class Observer {
   async #followLog(line: Line): Promise<number> {
     const epoch = this.#quorumEpoch;
     const askedAt = this.#recorder.now();
-    const fetched = await fetchMetadataLog(line, this.#position, epoch, LONG_POLL_MS).catch(() => undefined);
+    const fetched = await fetchMetadataLog(line, this.#replay.position, epoch, LONG_POLL_MS).catch(() => undefined);
     if (this.#stop.signal.aborted) return 0;
     this.#quorumEpoch = Math.max(this.#quorumEpoch, fetched?.quorumEpoch ?? 0);
 
@@ -79,7 +88,7 @@ export class Observer {
     }
     if (!leads) return POLL_INTERVAL_MS;
     this.#applyCommitted(fetched);
-    if (this.#position.offset >= fetched.highWatermark) this.#currentAt = askedAt;
+    if (this.#replay.position.offset >= fetched.highWatermark) this.#currentAt = askedAt;
     return COMMIT_POLL_MS;
   }
 
@@ -87,8 +96,8 @@ export class Observer {
     for (const batch of batches) {
       const end = batch.firstOffset + BigInt(batch.lastOffsetDelta + 1);
       if (end > highWatermark) return;
-      if (end <= this.#position.offset) continue;
-      this.#position = { offset: end, epoch: batch.partitionLeaderEpoch };
+      if (end <= this.#replay.position.offset) continue;
+      this.#replay.position = { offset: end, epoch: batch.partitionLeaderEpoch };
       if (batch.attributes & CONTROL_BATCH) continue;
       for (const { value } of batch.records) {
         for (const event of value ? this.#replay.apply(value) : []) this.#recorder.record(event);

@@ -1,122 +1,77 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Cluster } from "../cluster/cluster.ts";
+import type { Cluster } from "../cluster/cluster.ts";
 import { prepareImage } from "../cluster/image.ts";
+import type { ClusterPool } from "../cluster/pool.ts";
 import { expectedFacts } from "../cluster/versions.ts";
-import type { Engine } from "../docker/connect.ts";
 import type { Progress } from "../docker/progress.ts";
 import { Nemesis } from "../faults/nemesis.ts";
 import { type ClusterFacts, describeCondition, holds } from "../model/condition.ts";
-import { ExplainedError, Inconclusive, messageOf } from "../model/errors.ts";
-import { Matcher } from "../model/expectation/matcher.ts";
+import { messageOf } from "../model/errors.ts";
 import { FORMAT_VERSION, type HistoryEvent, type Recorder } from "../model/history.ts";
 import { nodeName } from "../model/nodes.ts";
 import type { Plan } from "../model/plan.ts";
-import { hideSecrets, secretScrubber, withoutSecrets } from "../model/secrets.ts";
+import { withoutSecrets } from "../model/secrets.ts";
 import { toScenarioYaml } from "../scenario/write.ts";
-import { HistoryWriter } from "../store/history-writer.ts";
-import { HISTORY_FILE } from "../store/layout.ts";
+import { HISTORY_FILE, SCENARIO_FILE } from "../store/layout.ts";
 import { Workload } from "../workload/workload.ts";
 import type { Job } from "./jobs.ts";
 import { play } from "./runner.ts";
+import { Session } from "./session.ts";
 
 export interface ScenarioOptions {
-  engine: Engine;
+  pool: ClusterPool;
   /** The scenario's own, which this creates. */
   folder: string;
   progress: Progress;
-  keep?: boolean | undefined;
   onEvent?: ((event: HistoryEvent) => void) | undefined;
 }
 
-/** Runs one scenario on a cluster of its own. Whatever happens, the history says so, and the cluster is removed. */
+/** Runs one scenario. Whatever happens, its history says so, and its cluster goes back to the pool. */
 export async function recordScenario({ id, repeat, plan }: Job, options: ScenarioOptions): Promise<void> {
-  const { folder, progress, onEvent } = options;
+  const { pool, folder, progress, onEvent } = options;
   const storedPlan = withoutSecrets(plan);
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "scenario.yaml"), toScenarioYaml(storedPlan));
+  writeFileSync(join(folder, SCENARIO_FILE), toScenarioYaml(storedPlan));
 
-  const failure = new AbortController();
-  const onFailure = (error: unknown) => failure.abort(error);
-  const matcher = new Matcher(plan);
-  const history = new HistoryWriter(join(folder, HISTORY_FILE), {
-    onFailure,
-    onEvent: (event) => {
-      matcher.add(event);
-      onEvent?.(event);
-    },
-  });
-  const recorder = keepingSecrets(history, plan);
-  const signal = AbortSignal.any([progress.signal, failure.signal]);
-  const recordFailure = (thrown: unknown) => {
-    const error = failure.signal.aborted ? failure.signal.reason : thrown;
-    if (progress.signal.aborted) recorder.record({ type: "doubt", reason: "the run was interrupted" });
-    else if (error instanceof Inconclusive) recorder.record({ type: "doubt", reason: error.message });
-    else
-      recorder.record({
-        type: "error",
-        reason: [messageOf(error), error instanceof ExplainedError && error.hint].filter(Boolean).join("\n"),
-      });
-  };
-
+  const session = new Session(plan, join(folder, HISTORY_FILE), progress, onEvent);
   const startedAt = new Date().toISOString();
-  recorder.record({ type: "scenario", formatVersion: FORMAT_VERSION, id, repeat, startedAt, plan: storedPlan });
-  const session = { plan, matcher, recorder, signal, onFailure, recordFailure };
-  await onOwnCluster(session, { ...options, progress: { ...progress, signal } }).catch(recordFailure);
-  history.close();
-  if (history.failure) throw history.failure;
-}
-
-interface Session {
-  plan: Plan;
-  matcher: Matcher;
-  recorder: Recorder;
-  signal: AbortSignal;
-  onFailure(error: unknown): void;
-  recordFailure(error: unknown): void;
-}
-
-async function onOwnCluster(session: Session, { engine, folder, progress, keep }: ScenarioOptions): Promise<void> {
-  const { plan, matcher, recorder, signal, onFailure } = session;
-  // An image tells its version only once it is here. A version that is named needs no image to be skipped.
-  let image = plan.cluster.image === undefined ? undefined : await prepareImage(engine, plan.cluster, progress);
-  const facts = factsOrSkip(plan, image?.kafka ?? plan.cluster.kafka, recorder);
-  if (!facts) return;
-  image ??= await prepareImage(engine, plan.cluster, progress);
-
-  const uses = (action: string) => plan.steps.some((step) => step.action === action);
-  const needs = { fillableDisks: uses("fillDisk"), trackFlushes: uses("powerLoss") };
-  const cluster = new Cluster({
-    engine,
-    plan: plan.cluster,
-    image,
-    recorder,
-    view: matcher.view,
-    onFailure,
-    keep,
-    ...needs,
-  });
-  const workload = new Workload(cluster, plan, onFailure);
-  const nemesis = new Nemesis(cluster, plan.consumers, signal);
-  let cameUp = false;
+  session.recorder.record({ type: "scenario", formatVersion: FORMAT_VERSION, id, repeat, startedAt, plan: storedPlan });
+  let outcome: Parameters<ClusterPool["release"]>[0] = "broke off";
   try {
-    recorder.record({ type: "phase", phase: "cluster" });
-    await cluster.start(progress);
-    cameUp = true;
-    await play({ plan, cluster, nemesis, workload, matcher, recorder, signal }, facts);
-    signal.throwIfAborted();
+    await runOnCluster(plan, session, pool);
+    outcome = session.isFlawless ? "flawless" : "ran";
   } catch (error) {
     session.recordFailure(error);
   }
 
-  cluster.stopWatching();
-  await workload.close();
-  const leaveUp = keep === true && cameUp && !signal.aborted;
-  await saveLogs(cluster, join(folder, "logs"), secretScrubber(plan)).finally(() => cluster.dispose({ leaveUp }));
-  if (leaveUp)
-    progress.notify(
-      `The cluster is still up at ${cluster.bootstrapServers.join(",")}. "kafka-chaos clean" removes it.`,
-    );
+  try {
+    session.close();
+    if (pool.current) await saveLogs(pool.current, join(folder, "logs"), session.scrub);
+  } finally {
+    await pool.release(outcome, progress);
+  }
+}
+
+async function runOnCluster(plan: Plan, session: Session, pool: ClusterPool): Promise<void> {
+  const { matcher, recorder, progress } = session;
+  const { signal } = progress;
+  // An image tells its version only once it is here. A version that is named needs no image to be skipped.
+  const given = plan.cluster.image === undefined ? undefined : await prepareImage(pool.engine, plan.cluster, progress);
+  const facts = factsOrSkip(plan, given?.kafka ?? plan.cluster.kafka, recorder);
+  if (!facts) return;
+  const image = given ?? (await prepareImage(pool.engine, plan.cluster, progress));
+
+  recorder.record({ type: "phase", phase: "cluster" });
+  const cluster = await pool.acquire(plan, image, session, progress);
+  const workload = new Workload(cluster, plan, session.onFailure);
+  const nemesis = new Nemesis(cluster, plan.consumers, signal);
+  try {
+    await play({ plan, cluster, nemesis, workload, matcher, recorder, signal }, facts);
+    signal.throwIfAborted();
+  } finally {
+    await workload.close();
+  }
 }
 
 function factsOrSkip({ cluster, requires }: Plan, kafka: string, recorder: Recorder): ClusterFacts | undefined {
@@ -130,20 +85,8 @@ function factsOrSkip({ cluster, requires }: Plan, kafka: string, recorder: Recor
 async function saveLogs(cluster: Cluster, folder: string, scrub: (text: string) => string): Promise<void> {
   mkdirSync(folder, { recursive: true });
   const saving = cluster.nodes.map(async (node) => {
-    const log = await node.logs().catch((error) => `The log could not be read: ${messageOf(error)}\n`);
+    const log = await node.takeLogs().catch((error) => `The log could not be read: ${messageOf(error)}\n`);
     writeFileSync(join(folder, `${nodeName(node.id)}.log`), scrub(log));
   });
   await Promise.all(saving);
-}
-
-function keepingSecrets(history: Recorder, plan: Plan): Recorder {
-  const scrub = secretScrubber(plan);
-  return {
-    now: history.now,
-    record: (event) => {
-      if (event.type === "config") history.record({ ...event, config: hideSecrets(event.config) });
-      else if (event.type === "alter") history.record({ ...event, config: hideSecrets(event.config) });
-      else history.record("reason" in event ? { ...event, reason: scrub(event.reason) } : event);
-    },
-  };
 }

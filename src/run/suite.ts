@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { withoutHistory } from "../check/blank.ts";
+import { ClusterPool, type PoolOptions } from "../cluster/pool.ts";
 import type { Engine } from "../docker/connect.ts";
 import type { Progress } from "../docker/progress.ts";
 import { sweep } from "../docker/sweep.ts";
 import { messageOf } from "../model/errors.ts";
 import type { HistoryEvent } from "../model/history.ts";
 import type { RunInfo, RunResult, ScenarioResult } from "../model/result.ts";
-import { type Status, worstStatus } from "../model/status.ts";
+import { worstStatus } from "../model/status.ts";
 import { writeResult } from "../store/run-folder.ts";
 import type { Job } from "./jobs.ts";
 import { judgeScenario, toRunResult } from "./judge.ts";
@@ -18,7 +19,7 @@ export interface SuiteListener {
   onResult?(result: ScenarioResult): void;
 }
 
-export interface SuiteOptions {
+export interface SuiteOptions extends PoolOptions {
   /** Undefined only if there are no jobs. */
   engine: Engine | undefined;
   folder: string;
@@ -26,50 +27,56 @@ export interface SuiteOptions {
   progress: Progress;
   listener?: SuiteListener;
   bail?: boolean | undefined;
-  keep?: boolean | undefined;
 }
 
 /** Runs the jobs in turn. `result.json` is true at every moment: what has not run yet stands in it as inconclusive. */
 export async function runSuite(jobs: readonly Job[], options: SuiteOptions): Promise<RunResult> {
-  const { engine, folder, info, progress, listener, bail } = options;
-  const results = jobs.map((job) => blank(job, "inconclusive", "the run ended before this scenario did"));
+  const { folder, info, progress, bail } = options;
+  const results = jobs.map(notRun);
   const save = () => writeResult(folder, toRunResult(info, results));
   save();
-  if (!engine) return toRunResult(info, results);
 
-  await sweep(engine).catch((error) => progress.notify(`Could not remove what earlier runs left: ${messageOf(error)}`));
-  for (const [index, job] of jobs.entries()) {
-    if (progress.signal.aborted) break;
-    listener?.onStart?.(job);
-    const result = await runJob(job, engine, options);
-    results[index] = result;
-    listener?.onResult?.(result);
-    save();
-    if (bail && result.status !== "passed" && result.status !== "skipped") break;
-  }
+  await withJobRunner(options, async (runJob) => {
+    for (const [index, job] of jobs.entries()) {
+      if (progress.signal.aborted) break;
+      const result = await runJob(job);
+      results[index] = result;
+      save();
+      if (bail && result.status !== "passed" && result.status !== "skipped") break;
+    }
+  });
   return toRunResult(info, results);
 }
 
-async function runJob(
-  job: Job,
-  engine: Engine,
-  { folder, progress, listener, keep }: SuiteOptions,
-): Promise<ScenarioResult> {
-  const onEvent = listener?.onEvent?.bind(listener);
-  const failure = await recordScenario(job, {
-    engine,
-    folder: join(folder, job.folder),
-    progress,
-    keep,
-    onEvent,
-  }).catch(messageOf);
-  const result = await judgeScenario(folder, job);
-  // A history that could not be written cannot tell of its own failure.
-  return failure
-    ? { ...result, status: worstStatus([result.status, "error"]), reasons: [failure, ...result.reasons] }
-    : result;
+export function notRun(job: Job): ScenarioResult {
+  const findings = withoutHistory(job, "inconclusive", "the run ended before this scenario did");
+  return { ...findings, folder: job.folder, checksum: null };
 }
 
-function blank(job: Job, status: Status, reason: string): ScenarioResult {
-  return { ...withoutHistory(job, status, reason), folder: job.folder, checksum: null };
+export type JobRunner = (job: Job) => Promise<ScenarioResult>;
+
+/** Clears what earlier runs left, lets `work` run jobs, and leaves no cluster behind. */
+export async function withJobRunner(options: Omit<SuiteOptions, "info">, work: (runJob: JobRunner) => Promise<void>) {
+  const { engine, folder, progress, listener } = options;
+  if (!engine) return;
+  await sweep(engine).catch((error) => progress.notify(`Could not remove what earlier runs left: ${messageOf(error)}`));
+  const pool = new ClusterPool(engine, options);
+  const onEvent = listener?.onEvent?.bind(listener);
+
+  const runJob: JobRunner = async (job) => {
+    listener?.onStart?.(job);
+    const failure = await recordScenario(job, { pool, folder: join(folder, job.folder), progress, onEvent }).catch(
+      messageOf,
+    );
+    const judged = await judgeScenario(folder, job);
+    const status = worstStatus([judged.status, "error"]);
+    const result = failure ? { ...judged, status, reasons: [failure, ...judged.reasons] } : judged;
+    listener?.onResult?.(result);
+    return result;
+  };
+  try {
+    await work(runJob);
+  } finally {
+    await pool.dispose();
+  }
 }

@@ -1,5 +1,6 @@
 export const RESULT_FILE = "result.json";
 export const HISTORY_FILE = "history.jsonl";
+export const SCENARIO_FILE = "scenario.yaml";
 
 const MAX_SLUG_LENGTH = 80;
 
