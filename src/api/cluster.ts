@@ -4,6 +4,7 @@ import { setUpTopics } from "../cluster/topics.ts";
 import { expectedFacts } from "../cluster/versions.ts";
 import { findEngine } from "../docker/engine.ts";
 import { sweep } from "../docker/sweep.ts";
+import { watchForCrashes } from "../faults/crash.ts";
 import { actOnCluster } from "../faults/index.ts";
 import { Nemesis } from "../faults/nemesis.ts";
 import { settle } from "../faults/settle.ts";
@@ -62,6 +63,7 @@ export async function startCluster({ fillableDisks = false, ...definition }: Clu
   };
   try {
     await cluster.start(progress);
+    watchForCrashes(nemesis, life.signal).catch(audience.onFailure);
     await setUpTopics(cluster, plan.topics, life.signal);
     await settle(nemesis);
   } catch (error) {

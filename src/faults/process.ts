@@ -4,7 +4,6 @@ import { Inconclusive } from "../model/errors.ts";
 import { describeNode } from "../model/nodes.ts";
 import { allEnded, waitUntil, within } from "../wait.ts";
 import { type Injection, type Nemesis, notApplied } from "./nemesis.ts";
-import { throwIfCrashed } from "./settle.ts";
 
 const KILL_TIMEOUT_MS = 30_000;
 const SHUTDOWN_TIMEOUT_MS = 45_000;
@@ -59,7 +58,6 @@ export async function stop(nemesis: Nemesis, nodes: KafkaNode[]): Promise<void> 
 
 /** A broker cannot start on a full disk, so this frees the space first, as its operator would. */
 export async function start(nemesis: Nemesis, nodes: KafkaNode[]): Promise<void> {
-  await throwIfCrashed(nemesis);
   const starting = those(nodes, (node) => !node.running, "was not down").map(async (node) => {
     for (const fault of [...nemesis.faultsOn(node, "disk"), ...nemesis.faultsOn(node, "down")])
       await nemesis.lift(fault);
@@ -75,7 +73,6 @@ export async function restart(nemesis: Nemesis, nodes: KafkaNode[]): Promise<voi
 export async function waitForPort(nemesis: Nemesis, node: KafkaNode): Promise<void> {
   const poll = 'for _ in {1..100}; do (: </dev/tcp/127.0.0.1/"$1") 2>/dev/null && echo open && exit; sleep 0.02; done';
   const isOpen = async () => {
-    await throwIfCrashed(nemesis);
     return (await node.toolbox.run(poll, String(PORTS.client))) ? undefined : "did not open its port";
   };
   const obstacle = await waitUntil(isOpen, { timeoutMs: PORT_TIMEOUT_MS, signal: nemesis.signal });

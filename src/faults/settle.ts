@@ -1,4 +1,3 @@
-import { lastWords } from "../cluster/java.ts";
 import type { KafkaNode } from "../cluster/node.ts";
 import { Inconclusive } from "../model/errors.ts";
 import { describeNode } from "../model/nodes.ts";
@@ -25,24 +24,11 @@ export async function settle(nemesis: Nemesis): Promise<void> {
 }
 
 export async function waitForDue(nemesis: Nemesis, failure: string, check: () => Obstacle): Promise<void> {
-  const watchful = async () => {
-    await throwIfCrashed(nemesis);
-    return check();
-  };
-  const obstacle = await waitUntil(watchful, {
+  const obstacle = await waitUntil(check, {
     timeoutMs: ownTimeoutMs(nemesis) + RECOVERY_MS,
     signal: nemesis.signal,
   });
   if (obstacle) throw new Inconclusive(`${failure}: ${obstacle}`);
-}
-
-export async function throwIfCrashed(nemesis: Nemesis): Promise<void> {
-  const isExplained = (node: KafkaNode) =>
-    nemesis.faultsOn(node).some(({ family }) => family === "down" || family === "disk");
-  const crashed = nemesis.cluster.nodes.find((node) => !node.running && !isExplained(node));
-  if (!crashed) return;
-  const words = lastWords(await crashed.logs());
-  throw new Inconclusive(`${describeNode(crashed.id)} exited by itself, with code ${await crashed.exited}: ${words}`);
 }
 
 function ownTimeoutMs({ cluster, active }: Nemesis): number {

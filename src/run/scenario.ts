@@ -5,6 +5,7 @@ import { prepareImage } from "../cluster/image.ts";
 import type { ClusterPool } from "../cluster/pool.ts";
 import { expectedFacts } from "../cluster/versions.ts";
 import type { Progress } from "../docker/progress.ts";
+import { watchForCrashes } from "../faults/crash.ts";
 import { Nemesis } from "../faults/nemesis.ts";
 import { type ClusterFacts, describeCondition, holds } from "../model/condition.ts";
 import { messageOf } from "../model/errors.ts";
@@ -66,10 +67,13 @@ async function runOnCluster(plan: Plan, session: Session, pool: ClusterPool): Pr
   const cluster = await pool.acquire(plan, image, session, progress);
   const workload = new Workload(cluster, plan, session.onFailure);
   const nemesis = new Nemesis(cluster, plan.consumers, signal);
+  const ended = new AbortController();
+  watchForCrashes(nemesis, ended.signal).catch(session.onFailure);
   try {
     await play({ plan, cluster, nemesis, workload, matcher, recorder, signal }, facts);
     signal.throwIfAborted();
   } finally {
+    ended.abort();
     await workload.close();
   }
 }

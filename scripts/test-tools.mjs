@@ -1,0 +1,12 @@
+// The tests need a browser and, on the embedded engine, a registry. As root with apt, this installs what is missing.
+import { hasProgram, install, isRoot } from "../dist/docker/host.js";
+
+const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+const missing = [
+  ...(process.env.CHROME_BIN || BROWSERS.some(hasProgram) ? [] : ["chromium"]),
+  ...(hasProgram("docker-registry") ? [] : ["docker-registry"]),
+];
+if (missing.length > 0 && isRoot() && hasProgram("apt-get")) {
+  await install(missing, { notify: console.error, signal: new AbortController().signal });
+}

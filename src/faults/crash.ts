@@ -1,0 +1,26 @@
+import { lastWords } from "../cluster/java.ts";
+import type { KafkaNode } from "../cluster/node.ts";
+import { HarnessError, Inconclusive } from "../model/errors.ts";
+import { describeNode } from "../model/nodes.ts";
+import { pause } from "../wait.ts";
+import type { Nemesis } from "./nemesis.ts";
+
+const WATCH_INTERVAL_MS = 200;
+
+/** Rejects as soon as a node is down with no fault to account for it. Ends when `until` aborts. */
+export async function watchForCrashes(nemesis: Nemesis, until: AbortSignal): Promise<void> {
+  const isExplained = (node: KafkaNode) =>
+    nemesis.faultsOn(node).some(({ family }) => family === "down" || family === "disk");
+  while (!until.aborted) {
+    const crashed = nemesis.cluster.nodes.find((node) => !node.running && !isExplained(node));
+    if (crashed) throw await describeCrash(crashed);
+    await pause(WATCH_INTERVAL_MS, until);
+  }
+}
+
+async function describeCrash(node: KafkaNode): Promise<Error> {
+  const code = await node.exited;
+  if (code === null) return new HarnessError("The connection to Docker was lost.", "Check that its engine is running.");
+  const words = await node.logs().then(lastWords, () => "its container is gone");
+  return new Inconclusive(`${describeNode(node.id)} exited by itself, with code ${code}: ${words}`);
+}
