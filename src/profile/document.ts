@@ -42,10 +42,10 @@ const TEMPLATES = [
   },
 ];
 
-const DESCRIBE_OUTPUT = /^\s*(Topic: ?\S+\s+(TopicId|Partition)|(All|Dynamic|Default) configs for )/m;
+const DESCRIBE_OUTPUT = /^[ \t]*(Topic: ?\S+\s+(TopicId|Partition)|(All|Dynamic|Default) configs for )/m;
 const TOOL_COMMAND = /^[^#!\n]*(kafka-(topics|configs)(\.sh|\.bat)?["']?[ \t]+[-\\$"^`–—]|--topic[ =])/m;
 const NESTED_YAML = /^(apiVersion:|["']?[\w.-]+["']?:[ \t]*(&\S+ *)?(#.*)?\n([ \t]*(#.*)?\n)*([ \t]+|- )[^\s=]+:\s)/m;
-const JSON_START = /^\s*(\[\s*)?\{\s*"/;
+const JSON_START = /^\s*(\/\/.*\n\s*)*(\[\s*)?\{\s*"/;
 
 function syntaxOf({ name, text }: InputFile): Document["syntax"] {
   if (text.startsWith("#!/") || /\.(sh|bash)$/i.test(name) || DESCRIBE_OUTPUT.test(text)) return "text";
@@ -56,6 +56,7 @@ function syntaxOf({ name, text }: InputFile): Document["syntax"] {
 
 /** Parses a file, and after it any files that it carries in ConfigMaps. */
 export function openDocuments(input: InputFile): Document[] {
+  if (input.text.includes("\0")) refuse(input, "not a text file: it has NUL bytes", "Check the path.");
   for (const { pattern, message, hint } of TEMPLATES) {
     const index = input.text.search(pattern);
     if (index === -1) continue;

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { addAbortSignal, type Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
+import { stripVTControlCharacters } from "node:util";
 import { UsageError } from "../model/errors.ts";
 import { cleanText, decodeText } from "../scenario/text.ts";
 import type { InputFile } from "./document.ts";
@@ -13,6 +14,7 @@ export const STANDARD_INPUT = "-";
 const MAX_BYTES = 256 * 2 ** 20;
 const MAX_FOLDER_FILES = 20_000;
 const SKIPPED_FOLDERS = /^(\..*|node_modules|target|build|dist|vendor)$/;
+const JAVA_TESTS = /(^|[\\/])src[\\/]test$/;
 const CONFIG_FILE = /^[^.]+$|\.(properties|conf|config|cfg|ini|ya?ml|json|sh|bash|txt|out|tf|tpl|j2|tmpl|template)$/i;
 
 const FAULTS: Record<string, string> = {
@@ -34,7 +36,9 @@ export function explained<T>(file: string, action: () => T): T {
 }
 
 function sourceOf(file: string, bytes: Buffer): Source {
-  return { file, text: cleanText(decodeText(bytes)), lineOf: (index) => index + 1 };
+  // Pasted text brings a terminal's colours or a chat's code fence along.
+  const text = stripVTControlCharacters(cleanText(decodeText(bytes))).replace(/^```\w*$/gm, "");
+  return { file, text, lineOf: (index) => index + 1 };
 }
 
 export function readSource(file: string, cwd: string): Source {
@@ -65,7 +69,7 @@ function filesUnder(folder: string, cwd: string, found: string[] = []): string[]
     const file = join(folder, entry.name);
     const isLinkedFile = () => statSync(resolve(cwd, file), { throwIfNoEntry: false })?.isFile();
     if (entry.isDirectory()) {
-      if (!SKIPPED_FOLDERS.test(entry.name)) filesUnder(file, cwd, found);
+      if (!SKIPPED_FOLDERS.test(entry.name) && !JAVA_TESTS.test(file)) filesUnder(file, cwd, found);
     } else if (CONFIG_FILE.test(entry.name) && !entry.name.startsWith(".") && explained(file, isLinkedFile)) {
       found.push(file);
     }

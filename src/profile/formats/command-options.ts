@@ -23,6 +23,8 @@ export interface Options {
 
 /** Kafka's tools take one dash or two, `=` or a space, and any abbreviation that fits one option. */
 function optionNamed(written: string): string | undefined {
+  // It fitted only one option in older releases, and many scripts still have it.
+  if (written === "partition") return "partitions";
   const names = [...SWITCHES, ...WITH_VALUE].filter((name) => name.startsWith(written));
   return names.find((name) => names.every((other) => other.startsWith(name)));
 }

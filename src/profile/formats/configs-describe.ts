@@ -44,6 +44,7 @@ function sectionsIn({ file, text, lineOf }: Document): Section[] {
     const section = sections.at(-1);
     if (heading) sections.push(openSection(heading, site, index));
     else if (section) addRow(line, site, section);
+    else if (ROW.test(line)) refuse(site, "this row has no heading above it", "Include the line that ends in are:");
   }
   return sections;
 }

@@ -5,6 +5,7 @@ import { groupBy, refuse } from "../value.ts";
 import { canonical, resolved, sectionsOf } from "./spring-properties.ts";
 
 export const SPRING_FILE = /^(application|bootstrap)(?:-(.+))?\.(ya?ml|properties)$/i;
+const CONDITION_KEYS = ["spring.config.activate.onprofile", "spring.profiles"];
 const FLAG_HINT = "Name the profile that runs in production with --spring-profile.";
 
 interface Section {
@@ -97,7 +98,7 @@ function sectionsIn(files: readonly Document[]): Section[] {
     sectionsOf(document).map((entries) => ({
       entries,
       fileProfile: profileOfFile(document),
-      condition: entries.get("spring.config.activate.onprofile") ?? entries.get("spring.profiles"),
+      condition: CONDITION_KEYS.map((key) => entries.get(key)).find((entry) => entry && entry.text !== ""),
     })),
   );
 }

@@ -14,10 +14,22 @@ interface Resource {
   tree: Tree;
 }
 
-function kindOf(tree: Tree): string | undefined {
+const KINDS = ["Kafka", "KafkaNodePool", "KafkaTopic"];
+const OTHER_KINDS = /^Kafka(User|Connect|Connector|Bridge|MirrorMaker2?|Rebalance)$/;
+
+/** However it is spelt, so that a slip is an error and not a resource left out. */
+function isStrimzi(tree: Tree): boolean {
+  const group = at(tree, "apiVersion")?.text?.normalize("NFKC") ?? "";
+  return /^\s*kafka\.strimzi\.io/i.test(group) && !OTHER_KINDS.test(at(tree, "kind")?.text ?? "");
+}
+
+function resourceOf(tree: Tree, file: string): Resource {
   const kind = at(tree, "kind")?.text ?? "";
-  const isStrimzi = at(tree, "apiVersion")?.text?.startsWith("kafka.strimzi.io/");
-  return isStrimzi && ["Kafka", "KafkaNodePool", "KafkaTopic"].includes(kind) ? kind : undefined;
+  if (!KINDS.includes(kind) || !/^kafka\.strimzi\.io\/v\w+$/.test(at(tree, "apiVersion")?.text ?? "")) {
+    const hint = `Write apiVersion like kafka.strimzi.io/v1, and a kind such as ${KINDS.join(", ")}.`;
+    refuse({ file, line: tree.line }, "this resource's kind or apiVersion is not one of Strimzi's", hint);
+  }
+  return { kind, file, tree };
 }
 
 const field = ({ tree, file }: Resource, ...path: string[]) => entryAt(tree, file, ...path);
@@ -35,11 +47,11 @@ function clusterOf(resource: Resource): string | undefined {
 
 export const strimzi: Format = {
   name: "Strimzi",
-  recognises: ({ trees }) => trees.some(kindOf),
+  recognises: ({ trees }) => trees.some(isStrimzi),
   read(documents, facts) {
-    const resources = documents
-      .flatMap(({ file, trees }) => trees.map((tree) => ({ kind: kindOf(tree) ?? "", file, tree })))
-      .filter(({ kind }) => kind !== "");
+    const resources = documents.flatMap(({ file, trees }) =>
+      trees.filter(isStrimzi).map((tree) => resourceOf(tree, file)),
+    );
     const [kafka, other] = resources.filter(({ kind }) => kind === "Kafka");
     if (kafka && other) {
       const hint = "Pass one cluster at a time. For overlays: kustomize build FOLDER | kafka-chaos inspect -";

@@ -15,8 +15,8 @@ export function parseProperties(source: Source): Entry[] {
 
 /** Any text parses as properties, so prose, code and nested formats have to be told apart by their looks. */
 export function looksLikeProperties(entries: readonly Entry[], text: string): boolean {
-  if (/^[^#!=\n]*\{\s*$|^\s*<\??\w/m.test(text)) return false;
-  if ((text.match(/^\s*\[[^\]\n]*\]\s*$/gm) ?? []).length > 1) return false;
+  if (/^[^#!=\n]*\{[ \t]*$|^[ \t]*<\??\w/m.test(text)) return false;
+  if ((text.match(/^[ \t]*\[[^\]\n]*\][ \t]*$/gm) ?? []).length > 1) return false;
   const plausible = entries.filter(({ key }) => /^(acks|retries|listeners|[\w%-]+[.[][\w.[\]-]+)$/.test(key));
   return plausible.length * 2 >= entries.length;
 }

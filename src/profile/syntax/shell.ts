@@ -47,7 +47,8 @@ class Tracer {
   /** For each function being run, what its `local` names held before. */
   #frames: Map<string, string[] | undefined>[] = [];
   #conditional = false;
-  #leaving: "exit" | "return" | undefined;
+  #maySkipRest = false;
+  #leaving: "failure" | "exit" | "return" | undefined;
   #statementLine = 0;
   #steps = 0;
   #depth = 0;
@@ -88,12 +89,12 @@ class Tracer {
       this.#branches([node.then, ...node.elif.map(({ then }) => then), node.else]);
     } else if (node.type === "While") {
       this.#run(node.clause);
-      this.#branches([node.body, undefined]);
+      this.#scoped(() => this.#branches([node.body, undefined]));
     } else if (node.type === "For") {
       const values = node.wordlist?.flatMap((word) => fieldsOf(word, this.#variables)) ?? this.#variables.get("@");
       for (const value of values ?? [UNRESOLVED]) {
         this.#variables.set(node.name.value, [value]);
-        this.#run(node.body);
+        this.#scoped(() => this.#run(node.body));
       }
     } else if (node.type === "Subshell" || node.type === "CommandExpansion") {
       const outer = new Map(this.#variables);
@@ -112,9 +113,11 @@ class Tracer {
     const outcomes = branches.flatMap((branch) => {
       [this.#variables, this.#conditional] = [new Map(before), true];
       this.#run(branch);
-      const exited = this.#leaving === "exit";
+      const left = this.#leaving;
       this.#leaving = undefined;
-      return exited ? [] : [this.#variables];
+      // A script that fails is noticed, but one that quietly stops early leaves the rest undone.
+      this.#maySkipRest ||= left === "exit" || left === "return";
+      return left === "failure" || left === "exit" ? [] : [this.#variables];
     });
     [this.#variables, this.#conditional] = [new Map(before), wasConditional];
     for (const name of new Set(outcomes.flatMap((outcome) => [...outcome.keys()]))) {
@@ -144,7 +147,7 @@ class Tracer {
     }
     for (const row of table.split("\n").filter((line) => !/^\s*(#|$)/.test(line))) {
       this.#read(read, row.replaceAll("$", UNRESOLVED));
-      this.#run(command.body);
+      this.#scoped(() => this.#run(command.body));
     }
   }
 
@@ -184,7 +187,10 @@ class Tracer {
       }
       for (const assignment of assignments) this.#assign(assignment);
     } else if (this.#functions.has(name)) this.#call(name, args, assignments);
+    else if (/^(exit|return)$/.test(name) && /^[1-9]/.test(args[0] ?? "") && this.#conditional)
+      this.#leaving = "failure";
     else if (name === "exit" || name === "return") this.#leaving = name;
+    else if (name === "continue" || name === "break") this.#maySkipRest = true;
     else if (name === "source" || name === ".") this.#variables.set(SOURCED, []);
     else if (name === "shift") this.#variables.set("@", this.#variables.get("@")?.slice(Number(args[0] ?? 1)) ?? []);
     else if (name === "unset") for (const arg of args) this.#variables.delete(arg);
@@ -202,7 +208,7 @@ class Tracer {
     this.#variables.set("@", args);
     this.#frames.push(frame);
     this.#lineAt = lineAt ?? outer;
-    this.#deeper(() => this.#run(body));
+    this.#scoped(() => this.#deeper(() => this.#run(body)));
     this.#lineAt = outer;
     this.#frames.pop();
     for (const [key, value] of frame) {
@@ -221,13 +227,24 @@ class Tracer {
     const scripts =
       shell === -1 ? [] : [...words.slice(shell + 1), ...documents].filter(({ text }) => /\s--/.test(text));
     if (scripts.length === 0) {
-      this.invocations.push({ words, conditional: this.#conditional, statementLine: this.#statementLine });
+      this.invocations.push({
+        words,
+        conditional: this.#conditional || this.#maySkipRest,
+        statementLine: this.#statementLine,
+      });
     }
     for (const { text, line } of scripts) {
       const source = { file: this.#file, text: text.replaceAll(UNRESOLVED, "$(:)"), lineOf: (i: number) => line + i };
       this.#deeper(() => this.runScript(source));
       this.#leaving = undefined;
     }
+  }
+
+  /** A function's or a loop's body: what it skips ends with it. */
+  #scoped(action: () => void): void {
+    const outer = this.#maySkipRest;
+    action();
+    this.#maySkipRest = outer;
   }
 
   #deeper(action: () => void): void {

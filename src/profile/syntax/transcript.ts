@@ -2,7 +2,7 @@ const PROMPT =
   /^\s*(\(\S+\) )?(PS [^>]*>|[A-Z]:\\[^>]*>|\[[^\]]*\] ?[$#]|[\w.-]+@[^$#%]*?[$#%]|[\w/~:.-]*[$%]|[\w/~:.-]+ ?#|[❯➜>])( +|$)/;
 const FAILURE = /^\s*(Error while executing|Exception in thread|.*: command not found$)/;
 const TOOL_OUTPUT =
-  /^\s*(Created topic|Completed [Uu]pdating|WARNING:|Topic: ?\S+\s|\[\d{4}-\d\d-\d\d |```|org\.apache\.|.* sensitive=(true|false) |.*[Cc]onfigs for .* are\b| \(org\.apache)/;
+  /^\s*(Created topic|Completed [Uu]pdating|WARNING:|Topic: ?\S+\s|\[\d{4}-\d\d-\d\d |org\.apache\.|.* sensitive=(true|false) |.*[Cc]onfigs for .* are\b| \(org\.apache)/;
 const STARTS_WITH_TOOL =
   /^\s*(\S*kafka-(topics|configs)(\.sh|\.bat)?\s+[-\\]|(docker|kubectl) .*kafka-(topics|configs))/;
 
