@@ -1,4 +1,5 @@
 import type { Findings, ScenarioIdentity } from "../model/result.ts";
+import { NO_CLAIM } from "../model/timeline.ts";
 
 /** The findings of a scenario that left no history to check. */
 export function withoutHistory(
@@ -26,5 +27,16 @@ export function withoutHistory(
     expectations: [],
     violations: [],
     losses: [],
+    judgements: {
+      durability: NO_CLAIM,
+      writeAvailability: NO_CLAIM,
+      consumerAvailability: NO_CLAIM,
+      duplicates: NO_CLAIM,
+    },
+    writeAvailability: [],
+    consumerAvailability: [],
+    alerts: [],
+    performance: [],
+    timeline: null,
   };
 }

@@ -10,8 +10,12 @@ import { Logs } from "./logs.ts";
 import { Readers } from "./readers.ts";
 import { type Reconciliation, reconcile } from "./reconcile.ts";
 import { Steps } from "./steps.ts";
+import { TimelineCollector } from "./timeline.ts";
 import { topicResult } from "./topics.ts";
+import { unappliedFaults } from "./unapplied.ts";
 import { verdictOf } from "./verdict.ts";
+
+const FAILURE_COUNTS = ["rejected", "unknown", "errors"];
 
 /** Turns a history into findings. It is pure: the same events always give the same findings. */
 export class Checker {
@@ -23,17 +27,20 @@ export class Checker {
   readonly #writes = new Map<string, WriteEvent[]>();
   readonly #readers: Readers;
   readonly #steps: Steps;
+  readonly #timeline: TimelineCollector;
 
   constructor(header: EventOf<"scenario">) {
     this.#header = header;
     this.#plan = header.plan;
     this.#readers = new Readers(header.plan);
     this.#steps = new Steps(header.plan);
+    this.#timeline = new TimelineCollector(header.plan);
     this.add(header);
   }
 
   add(event: HistoryEvent): void {
     for (const collector of [this.#course, this.#log, this.#logs, this.#readers, this.#steps]) collector.add(event);
+    this.#timeline.add(event);
     if (event.type === "write") getOrAdd(this.#writes, event.producer, () => []).push(event);
   }
 
@@ -49,12 +56,14 @@ export class Checker {
       readers: this.#readers,
       log,
       hasAllWrites,
+      observedUntil: course.observedUntil,
     });
     const steps = this.#steps.results(cluster);
     const counts = cluster ? judgeCounts(plan.expect, cluster, { ...records, areFinal: hasAllWrites }) : [];
     const topics = new Map(plan.topics.map((topic) => [topic.name, topicResult(topic, log)]));
     const producers = plan.producers.map(({ name, topic, acks, client, idempotent }): [string, ProducerResult] => {
       const ledger = records.producers.get(name) as Ledger;
+      const hasLost = records.losses.some(({ producer }) => producer === name);
       const unexpectedLoss = counts.some(({ rule, isExcessLoss }) => isExcessLoss && rule.name === name);
       return [
         name,
@@ -63,14 +72,14 @@ export class Checker {
           acks,
           client,
           idempotent,
-          durability: durabilityOf(ledger, topics.get(topic)),
+          durability: durabilityOf(ledger, hasLost, topics.get(topic)),
           unexpectedLoss,
           ...ledger,
         },
       ];
     });
 
-    return {
+    const checked = {
       id,
       name: plan.name,
       kafka: cluster?.kafka ?? plan.cluster.kafka,
@@ -92,7 +101,7 @@ export class Checker {
         : null,
       ...(plan.matrix && { matrix: plan.matrix }),
       steps,
-      faults: log.faults.map(({ cuts: _cuts, ...fault }) => fault),
+      faults: log.faults.map(({ cuts: _cuts, appliedAt: _appliedAt, ...fault }) => fault),
       topics: Object.fromEntries(topics),
       producers: Object.fromEntries(producers),
       consumers: Object.fromEntries(records.consumers),
@@ -100,6 +109,7 @@ export class Checker {
       violations: records.violations,
       losses: records.losses,
     };
+    return this.#timeline.complete(checked, course);
   }
 
   #verdict(steps: StepResult[], counts: JudgedCount[], records: Reconciliation): Pick<Findings, "status" | "reasons"> {
@@ -107,20 +117,18 @@ export class Checker {
     if (course.isEdited) return { status: "inconclusive", reasons: ["the history has lines missing or added"] };
     if (course.skipped !== undefined) return { status: "skipped", reasons: [course.skipped] };
 
-    const sessionMs = Number(this.#plan.cluster.controllerConfig["broker.session.timeout.ms"]) || undefined;
-    const doubts = [...course.doubts, ...unplannedFencings(log, sessionMs)];
+    const doubts = [...course.doubts, ...unappliedFaults(steps, log), ...unplannedFencings(log, this.#plan.cluster)];
     if (course.isCutOff) doubts.push({ t: course.durationMs, reason: "the history is cut off" });
 
     const gaps = [...records.gaps];
     // The runner says why it stopped short. These hold even if it did not.
     if (doubts.length + course.errors.length === 0) {
-      const unproven = log.faults.find(({ proof }) => proof === null);
-      if (unproven) doubts.push({ t: unproven.start, reason: `the fault was not applied: ${unproven.label}` });
       if (!log.cluster || !course.reachedReadBack) gaps.push("the run did not reach its read-back");
       if (steps.some(({ status }) => status === "not run" || status === "unfinished")) gaps.push("not every step ran");
       if (isVacuous(this.#plan, records, counts)) gaps.push("nothing was written");
     }
-    return verdictOf({ steps, counts, violations: records.violations, doubts, gaps, errors: course.errors });
+    const { violations, losses } = records;
+    return verdictOf({ steps, counts, violations, losses, doubts, gaps, errors: course.errors });
   }
 }
 
@@ -130,13 +138,13 @@ function isVacuous({ steps }: Plan, { producers }: Reconciliation, counts: Judge
   if (ledgers.some(({ acked, sent }) => acked + sent > 0)) return false;
   const expectsRefusals =
     steps.some((step) => step.action === "expect" && step.expectations.some(({ of }) => of === "producer")) ||
-    counts.some(({ rule }) => ["rejected", "unknown", "errors"].includes(rule.count) && rule.quantity !== "none");
+    counts.some(({ rule: { count, quantity } }) => FAILURE_COUNTS.includes(count) && quantity !== "none" && quantity !== 0);
   return !expectsRefusals || ledgers.every(({ attempted }) => attempted === 0);
 }
 
-function durabilityOf({ acked, lost }: Ledger, topic: TopicResult | undefined): Durability {
+function durabilityOf({ acked, lost }: Ledger, hasLost: boolean, topic: TopicResult | undefined): Durability {
   if (acked === 0) return "no promise";
+  if (hasLost) return "lost data";
   if (lost === null) return "unknown";
-  if (lost > 0) return "lost data";
   return topic?.exposed ? "survived" : "not exposed";
 }

@@ -4,6 +4,7 @@ import type { PartitionHealth } from "./partition.ts";
 import type { Acks, Config, MatrixCell } from "./plan.ts";
 import type { Status } from "./status.ts";
 import type { Action } from "./steps.ts";
+import type { Observations } from "./timeline.ts";
 import type { SeenResponse } from "./writes.ts";
 
 /** `result.json`. Times without a date are milliseconds on the scenario's own clock. */
@@ -40,11 +41,11 @@ export interface ScenarioIdentity {
 }
 
 /** All that follows from one history. */
-export interface Findings extends ScenarioIdentity {
+export interface Findings extends ScenarioIdentity, Observations {
   description: string;
   tags: string[];
   status: Status;
-  /** Why it did not pass, weightiest first. */
+  /** Why it did not pass, weightiest first. An unexplained loss is here even in a pass. */
   reasons: string[];
   /** UTC; null if it never began. */
   startedAt: string | null;

@@ -1,0 +1,108 @@
+import type { Findings, ProducerResult } from "../../model/result.ts";
+import { counted, formatCount, seconds } from "../../model/text.ts";
+import {
+  type ConsumerAvailability,
+  describeOutage,
+  type Judgements,
+  lengthOf,
+  longest,
+  NO_CLAIM,
+  type WriteAvailability,
+} from "../../model/timeline.ts";
+
+const UNTOUCHED = "No fault touched the replicas that held the records.";
+
+export function judgementsOf(
+  { producers, consumers }: Pick<Findings, "producers" | "consumers">,
+  writers: readonly WriteAvailability[],
+  readers: readonly ConsumerAvailability[],
+): Judgements {
+  const ledgers = Object.values(producers);
+  const missed = Math.max(0, ...Object.values(consumers).map((consumer) => consumer.missed ?? 0));
+  return {
+    durability: durability(ledgers),
+    writeAvailability: writeAvailability(writers),
+    consumerAvailability: consumerAvailability(readers, missed),
+    duplicates: duplicates(ledgers),
+  };
+}
+
+function total(ledgers: readonly ProducerResult[], count: "acked" | "lost" | "sentMissing" | "duplicated"): number {
+  return ledgers.reduce((sum, ledger) => sum + (ledger[count] ?? 0), 0);
+}
+
+function share(some: readonly unknown[], all: readonly unknown[], noun: string): string {
+  return all.length === 1 ? `The ${noun}` : `${some.length} of ${counted(all.length, noun)}`;
+}
+
+function durability(ledgers: readonly ProducerResult[]): Judgements["durability"] {
+  const those = (verdict: ProducerResult["durability"]) => ledgers.filter((it) => it.durability === verdict);
+  const missing = total(ledgers, "sentMissing");
+  const unpromised = missing > 0 ? ` ${counted(missing, "record")} sent with acks=0 never arrived.` : "";
+  const [losers, survivors] = [those("lost data"), those("survived")];
+  if (losers.length > 0) {
+    const lost = `${formatCount(total(losers, "lost"))} of ${counted(total(losers, "acked"), "acknowledged record")}`;
+    return { verdict: "lost data", detail: `${share(losers, ledgers, "producer")} lost ${lost}.${unpromised}` };
+  }
+  if (those("unknown").length > 0) return NO_CLAIM;
+  if (survivors.length > 0) {
+    const kept = `had every acknowledged record read back (${formatCount(total(survivors, "acked"))})`;
+    const rest = survivors.length < ledgers.length ? " The rest had no promise, or met no fault." : "";
+    return { verdict: "survived", detail: `${share(survivors, ledgers, "producer")} ${kept}.${rest}${unpromised}` };
+  }
+  return those("not exposed").length > 0
+    ? { verdict: "not exposed", detail: UNTOUCHED + unpromised }
+    : { verdict: "no promise", detail: `No write was acknowledged.${unpromised}` };
+}
+
+function writeAvailability(writers: readonly WriteAvailability[]): Judgements["writeAvailability"] {
+  const those = (verdict: WriteAvailability["verdict"]) => writers.filter((it) => it.verdict === verdict);
+  const outage = longest(writers.map(({ longestOutage }) => longestOutage));
+  if (outage) {
+    const stopped = `${share(those("stopped"), writers, "producer")} could not write to a partition`;
+    return { verdict: "stopped", detail: `${stopped}. The longest outage lasted ${describeOutage(outage)}.` };
+  }
+  if (those("kept writing").length > 0) {
+    const kept = share(those("kept writing"), writers, "producer");
+    return {
+      verdict: "kept writing",
+      detail: `${kept} wrote through the faults, and no send failed or took a second.`,
+    };
+  }
+  return those("no promise").length > 0 && those("not exposed").length === 0
+    ? { verdict: "no promise", detail: "With acks=0 a producer cannot tell whether its writes are taken." }
+    : { verdict: "not exposed", detail: "Nothing was written while a fault touched the topic's replicas." };
+}
+
+function consumerAvailability(
+  readers: readonly ConsumerAvailability[],
+  missed: number,
+): Judgements["consumerAvailability"] {
+  const those = (verdict: ConsumerAvailability["verdict"]) => readers.filter((it) => it.verdict === verdict);
+  const wait = longest(readers.map(({ longestWait }) => longestWait));
+  if (readers.length === 0) return { verdict: "not tested", detail: "The scenario has no consumer." };
+  if (missed > 0) {
+    return { verdict: "missed records", detail: `A group never got ${counted(missed, "record")} of the final log.` };
+  }
+  if (wait && those("stalled").length > 0) {
+    const stalled = `${share(those("stalled"), readers, "consumer")} got nothing new from a partition`;
+    return { verdict: "stalled", detail: `${stalled}. The longest wait lasted ${describeOutage(wait)}.` };
+  }
+  if (those("unknown").length > 0) return NO_CLAIM;
+  if (wait && those("kept reading").length > 0) {
+    const kept = `${share(those("kept reading"), readers, "consumer")} read through the faults`;
+    return { verdict: "kept reading", detail: `${kept}. The longest wait lasted ${seconds(lengthOf(wait))}.` };
+  }
+  return { verdict: "not exposed", detail: "Nothing was read while a fault touched the topic's replicas." };
+}
+
+function duplicates(ledgers: readonly ProducerResult[]): Judgements["duplicates"] {
+  const duplicated = total(ledgers, "duplicated");
+  if (duplicated > 0) {
+    return { verdict: "duplicated", detail: `The log holds ${counted(duplicated, "record")} more than once.` };
+  }
+  if (ledgers.some((ledger) => ledger.duplicated === null)) return NO_CLAIM;
+  return ledgers.some(({ durability, found }) => found && durability !== "not exposed")
+    ? { verdict: "no duplicates", detail: "No record is in the log twice." }
+    : { verdict: "not exposed", detail: "No acknowledged record in the log went through a fault." };
+}
