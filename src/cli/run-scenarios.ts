@@ -11,6 +11,7 @@ import type { RunOptions } from "./commands/run.ts";
 import { type Context, print } from "./context.ts";
 import { Display, styleOf } from "./display.ts";
 import { shownPath } from "./paths.ts";
+import { publish } from "./publish.ts";
 
 const DEMONSTRATION = "config-matrix";
 
@@ -46,6 +47,7 @@ export async function runScenarios(given: string[], options: RunOptions, context
     const result = await runSuite(jobs, { engine, folder, info, progress: display, listener: display, bail, keep });
     display.close();
     print(context, `${renderSummary(result, styleOf(context))}\nRun folder: ${shownPath(folder, cwd)}`);
+    publish(folder, result, context);
     context.exitCode = EXIT_CODES[result.status];
   } finally {
     display.close();

@@ -11,6 +11,7 @@ import { worstStatus } from "../model/status.ts";
 import { writeResult } from "../store/run-folder.ts";
 import type { Job } from "./jobs.ts";
 import { judgeScenario, toRunResult } from "./judge.ts";
+import { writeReports } from "./reports.ts";
 import { recordScenario } from "./scenario.ts";
 
 export interface SuiteListener {
@@ -45,7 +46,9 @@ export async function runSuite(jobs: readonly Job[], options: SuiteOptions): Pro
       if (bail && result.status !== "passed" && result.status !== "skipped") break;
     }
   });
-  return toRunResult(info, results);
+  const result = toRunResult(info, results);
+  writeReports(folder, result);
+  return result;
 }
 
 export function notRun(job: Job): ScenarioResult {

@@ -1,12 +1,28 @@
 import type { AddCommand } from "../context.ts";
 import { check } from "./check.ts";
 import { clean } from "./clean.ts";
+import { compare } from "./compare.ts";
 import { doctor } from "./doctor.ts";
 import { init } from "./init.ts";
 import { inspect } from "./inspect.ts";
 import { list } from "./list.ts";
+import { merge } from "./merge.ts";
+import { report } from "./report.ts";
 import { run } from "./run.ts";
 import { setup } from "./setup.ts";
 import { validate } from "./validate.ts";
 
-export const COMMANDS: AddCommand[] = [run, list, validate, init, inspect, check, setup, doctor, clean];
+export const COMMANDS: AddCommand[] = [
+  run,
+  list,
+  validate,
+  init,
+  inspect,
+  check,
+  report,
+  merge,
+  compare,
+  setup,
+  doctor,
+  clean,
+];

@@ -1,0 +1,36 @@
+import { resolve } from "node:path";
+import { EXIT_CODES } from "../../model/status.ts";
+import { type AddCommand, print } from "../context.ts";
+
+export const merge: AddCommand = (program, context) => {
+  program
+    .command("merge")
+    .description("join the shards of a run into one whole run")
+    .argument("<runs...>", "the shards' folders, or a folder that holds them")
+    .option("-o, --output <folder>", "the merged run's folder (default: reports/<time>-merged)")
+    .action(async (paths: string[], options: { output?: string }) => {
+      const { renderSummary } = await import("../../report/terminal/index.ts");
+      const { assertWhole, findRuns, joinShards } = await import("../../run/merge.ts");
+      const { copyScenarios, rejudge, writeRun } = await import("../../run/rebuild.ts");
+      const { assertFree, claimRunFolder } = await import("../../store/run-folder.ts");
+      const { styleOf } = await import("../display.ts");
+      const { publish } = await import("../publish.ts");
+
+      const output = options.output === undefined ? undefined : resolve(context.cwd, options.output);
+      if (output !== undefined) assertFree(output);
+      const stored = findRuns(paths.map((path) => resolve(context.cwd, path)));
+      assertWhole(stored);
+      // Judged again, so that a history that was damaged on its way here cannot pass.
+      const shards = [];
+      for (const { folder } of stored) shards.push(await rejudge(folder));
+
+      const result = joinShards(shards.map((shard) => shard.result));
+      const folder = claimRunFolder(output, context.cwd, "merged");
+      for (const shard of shards) copyScenarios(shard, folder);
+      writeRun({ folder, result });
+
+      print(context, renderSummary(result, styleOf(context)));
+      publish(folder, result, context);
+      context.exitCode = EXIT_CODES[result.status];
+    });
+};

@@ -1,0 +1,72 @@
+import type { RunResult } from "../../model/result.ts";
+import { type Digest, digestsOf, emptyDigestText } from "../content/digest.ts";
+import { limitsSection, runEvidence } from "../content/evidence.ts";
+import { headlineOf, repeatsOf, scenariosTable, titleOf } from "../content/overview.ts";
+import type { Phrase, ReportOptions } from "../content/table.ts";
+import { utc, withoutFalseComfort } from "../content/words.ts";
+import { type Markup, markup, trusted } from "../markup.ts";
+import { mark, phrase, section, table } from "./parts.ts";
+import { scenarioGroup } from "./scenario.ts";
+import { SCRIPT } from "./script.ts";
+import { PAGE_STYLE } from "./style.ts";
+import { TIMELINE_STYLE } from "./timeline-style.ts";
+
+const FIRST_ITEMS = 5;
+/** With more scenarios than this, only those that did not pass start open. */
+const MAX_OPEN = 3;
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+
+/** One file that needs no network, and that says everything without its script. */
+export function renderHtml(result: RunResult, options: ReportOptions = {}): string {
+  const run = withoutFalseComfort(result);
+  const title = options.title ?? titleOf(run);
+  const groups = repeatsOf(run);
+  const versions = [...new Set(run.scenarios.map(({ kafka }) => `Kafka ${kafka}`))];
+  const shard = run.shard ? [`shard ${run.shard.index} of ${run.shard.total}`] : [];
+  const overview = markup`<section id="overview"><h2>Scenarios</h2>
+    <input id="filter" type="search" placeholder="Filter, as in: lost data" aria-label="Filter the scenarios" hidden>
+    ${table(scenariosTable(groups), "Scenarios")}</section>`;
+
+  return markup`<!doctype html>
+    <html lang="en"><head><meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta http-equiv="Content-Security-Policy" content="${POLICY}">
+    <title>${title}</title><link rel="icon" href="data:,">
+    <style>${trusted(PAGE_STYLE + TIMELINE_STYLE)}</style></head>
+    <body><main>
+    <header><p class="eyebrow">${["kafka-chaos", ...versions, utc(run.startedAt), ...shard].join(" · ")}</p>
+    <h1>${title}</h1></header>
+    ${options.leading?.map((it) => section(it, "h2", "leading"))}
+    ${firstScreen(run)}
+    ${run.scenarios.length > 1 && overview}
+    ${groups.map((runs) => scenarioGroup(runs, groups.length <= MAX_OPEN))}
+    ${section(limitsSection(run), "h2", "limits")}
+    ${section(runEvidence(run), "h2", "facts")}
+    <p>To run it again:</p><pre>${run.command}</pre>
+    </main><script>${trusted(SCRIPT)}</script></body></html>
+  `.text;
+}
+
+function firstScreen(run: RunResult): Markup {
+  const { outcome, data } = headlineOf(run);
+  const { concerns, answers } = digestsOf(run);
+  const banner = (label: string, { text, tone = "neutral", note }: Phrase) =>
+    markup`<div class="banner ${tone}"><small>${label}</small><strong>${mark(tone)}${text}</strong>${note}</div>`;
+  return markup`<section id="summary" aria-label="Summary">
+    <div class="banners">${banner("The data", data)}${banner("The test", outcome)}</div>
+    ${concerns.map((it) => digest(it, run))}
+    <div class="answers">${answers.map((it) => digest(it, run))}</div>
+  </section>`;
+}
+
+function digest({ title, tone, items }: Digest, run: RunResult): Markup {
+  const list = (some: Phrase[]) => markup`<ul>${some.map((item) => markup`<li>${phrase(item)}</li>`)}</ul>`;
+  const rest = items.slice(FIRST_ITEMS);
+  if (items.length === 0) {
+    return markup`<div class="digest neutral"><h2>${title}</h2><p class="note">${emptyDigestText(run)}</p></div>`;
+  }
+  return markup`<div class="digest ${tone}"><h2>${mark(tone)}${title} <span class="count">${items.length}</span></h2>
+    ${list(items.slice(0, FIRST_ITEMS))}
+    ${rest.length > 0 && markup`<details class="more"><summary>${rest.length} more</summary>${list(rest)}</details>`}
+  </div>`;
+}

@@ -1,0 +1,136 @@
+import { partitionKey } from "../../model/partition.ts";
+import type { ProducerResult, ScenarioResult } from "../../model/result.ts";
+import { counted, formatCount, seconds } from "../../model/text.ts";
+import { joinSpans, type PartitionLane, type Span, type Timeline, type WriteSeries } from "../../model/timeline.ts";
+import { ALERT_NAMES } from "../content/figures.ts";
+import type { LossGroup } from "../content/losses.ts";
+import { milliseconds } from "../content/words.ts";
+import { type Content, type Markup, markup } from "../markup.ts";
+import { Tracks } from "./track.ts";
+
+const MAX_FAULT_ROWS = 12;
+const MAX_FAULT_BARS = 40;
+/** Marks of one kind, shared among the producers. Beyond their share, close ones are joined. */
+const MAX_MARKS = 800;
+/** With more producers than this, each one's latency is drawn over its writes. */
+const MAX_ROOMY_PRODUCERS = 6;
+
+const LEGEND = [
+  ["healthy", "healthy"],
+  ["under-replicated", "under-replicated"],
+  ["under-min-isr", "under min ISR"],
+  ["offline", "offline"],
+  ["acked", "acked or read"],
+  ["sent", "sent (acks=0)"],
+  ["rejected", "rejected"],
+  ["unknown", "unknown"],
+  ["lost", "acked, then lost"],
+  ["line", "latency"],
+];
+
+export function timelineFigure(scenario: ScenarioResult, losses: readonly LossGroup[]): Markup | undefined {
+  const { timeline, alerts, producers, consumers } = scenario;
+  if (!timeline) return undefined;
+  const tracks = new Tracks(timeline);
+  const faults = scenario.faults.map((fault) => ({ ...fault, end: fault.end ?? timeline.end }));
+  const bands = joinSpans(faults, timeline.bucketMs).map((span) => markup`<div style="${tracks.place(span)}"></div>`);
+
+  const topics = new Set([...Object.keys(scenario.topics), ...timeline.partitions.map(({ topic }) => topic)]);
+  const topicRows = [...topics].map((topic) => {
+    const rows = [
+      ...timeline.partitions.filter((lane) => lane.topic === topic).map((lane) => partitionRow(lane, tracks)),
+      ...timeline.producers.flatMap((series) => {
+        const producer = producers[series.producer];
+        return producer?.topic === topic ? producerRows(series, producer, losses, timeline, tracks) : [];
+      }),
+      ...timeline.consumers
+        .filter(({ consumer }) => consumers[consumer]?.topic === topic)
+        .map(({ consumer, read }) => row("tall", consumer, tracks.columns("acked", read), "consumer")),
+    ];
+    return rows.length > 0 && markup`<div class="lanes">${rows}</div>`;
+  });
+  const alertRows = alerts
+    .filter(({ spans }) => spans.length > 0)
+    .map(({ name, spans }) => {
+      const [title] = ALERT_NAMES[name];
+      const bars = spans.map((span) => tracks.bar(name, span, `${title} ${during(span)}`));
+      return row("thin", `Alert: ${title.replace(/^./, (first) => first.toLowerCase())}`, bars);
+    });
+  const axis = row("axis", "", tracks.axis());
+  const notDrawn = timeline.partitionsLeftOut > 0 && `Not drawn: ${counted(timeline.partitionsLeftOut, "partition")}.`;
+
+  return markup`<section class="timeline"><h3>Timeline</h3>
+    <ul class="legend">${LEGEND.map(([kind, name]) => markup`<li><i class="${kind}"></i>${name}</li>`)}</ul>
+    <div class="scroll"><div class="plot"><div class="bands" aria-hidden="true">${bands}</div>
+    ${axis}<div class="lanes">${faultRows(faults, timeline, tracks)}${alertRows}</div>${topicRows}${axis}</div></div>
+    <p class="note">Shaded while a fault is in force. A partition shows its leader and its in-sync replicas (ISR), as
+    the controller had them. Columns are records per ${seconds(timeline.bucketMs)}, and latency is the slowest send of
+    each, on a log scale up to ${milliseconds(tracks.slowestMs)}. ${notDrawn}</p></section>`;
+}
+
+function row(className: string, label: string, track: Content, note?: string): Markup {
+  return markup`<div class="row ${className}"><div class="label" title="${label}">${label}${note && markup` <small>${note}</small>`}</div><div class="track">${track}</div></div>`;
+}
+
+function during({ start, end }: Span): string {
+  return `from ${seconds(start)} to ${seconds(end)}`;
+}
+
+function faultRows(faults: (Span & { label: string; proof: string | null })[], timeline: Timeline, tracks: Tracks) {
+  const byLabel = new Map<string, Span[]>();
+  for (const fault of faults) {
+    const label = fault.proof === null ? `${fault.label} (not applied)` : fault.label;
+    const key = byLabel.has(label) || byLabel.size < MAX_FAULT_ROWS ? label : "other faults";
+    byLabel.set(key, [...(byLabel.get(key) ?? []), fault]);
+  }
+  const rows = [...byLabel].map(([label, all]) => {
+    const spans = all.length > MAX_FAULT_BARS ? joinSpans(all, timeline.bucketMs) : all;
+    const bars = spans.map((span) => tracks.bar("fault", span, `${label}, ${during(span)}`, label));
+    return row("", `Fault: ${label}`, bars);
+  });
+  const healing = timeline.healingFrom !== null && { start: timeline.healingFrom, end: timeline.end };
+  return [rows, healing && row("", "Healing", tracks.bar("healing", healing, `Healing ${during(healing)}`, "healing"))];
+}
+
+function partitionRow(lane: PartitionLane, tracks: Tracks): Markup {
+  const bars = lane.spans.map((span) => {
+    const label = span.leader === null ? "offline" : `leader ${span.leader} · ISR ${span.isr.toSorted().join(",")}`;
+    return tracks.bar(span.health, span, `${label}: ${span.health} ${during(span)}`, label);
+  });
+  return row("", partitionKey(lane), bars);
+}
+
+function producerRows(
+  series: WriteSeries,
+  { acks }: ProducerResult,
+  losses: readonly LossGroup[],
+  timeline: Timeline,
+  tracks: Tracks,
+): Content[] {
+  const { producer, latencyMs } = series;
+  const { length } = timeline.producers;
+  const gapMs = (timeline.end - timeline.start) / Math.min(40, MAX_MARKS / length);
+  const failures = (["rejected", "unknown"] as const).map((outcome) => {
+    const bars = tracks.stretches(series[outcome], gapMs).map(({ count, ...span }) => {
+      return tracks.bar(outcome, span, `${counted(count, "record")} ${outcome} ${during(span)}`, formatCount(count));
+    });
+    return bars.length > 0 && row("minor", outcome, bars);
+  });
+  const lost = losses
+    .filter((group) => group.producer === producer)
+    .map((group) => {
+      const spans = group.losses.map(({ ackedAt: [start, end] }) => ({ start, end }));
+      const marks = joinSpans(spans, gapMs).map(
+        (span) => markup`<span class="bar lost" style="${tracks.place(span)}"></span>`,
+      );
+      const label = `✕ ${formatCount(group.count)} lost`;
+      return markup`<a class="row minor loss-link" href="#${group.anchor}" aria-label="Why ${producer} lost ${counted(group.count, "record")}"><span class="label">${label}: why?</span><span class="track">${marks}</span></a>`;
+    });
+
+  const columns = acks === 0 ? tracks.columns("sent", series.sent) : tracks.columns("acked", series.acked);
+  const latency = tracks.latency(latencyMs);
+  if (length > MAX_ROOMY_PRODUCERS) return [row("", producer, [columns, latency], `acks=${acks}`), lost, failures];
+  const slowestMs = Math.max(...latencyMs.map((value) => value ?? -1));
+  const latencyRow = slowestMs >= 0 && row("minor spark", `latency, up to ${milliseconds(slowestMs)}`, latency);
+  return [row("tall", producer, columns, `acks=${acks}`), lost, failures, latencyRow];
+}

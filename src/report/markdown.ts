@@ -1,0 +1,131 @@
+import type { RunResult, ScenarioResult } from "../model/result.ts";
+import { type Digest, digestsOf, emptyDigestText } from "./content/digest.ts";
+import { limitsSection, runEvidence } from "./content/evidence.ts";
+import { alertsSection, ledgerSection, performanceSection, readersSection } from "./content/figures.ts";
+import { gridSection } from "./content/grid.ts";
+import { lossGroupsOf, lossStory, lossTitle } from "./content/losses.ts";
+import { headlineOf, repeatsOf, scenariosTable, titleOf } from "./content/overview.ts";
+import {
+  type Cell,
+  isNumeric,
+  MARKS,
+  type Phrase,
+  phrasesOf,
+  type ReportOptions,
+  type Section,
+  type Table,
+} from "./content/table.ts";
+import { buildOf, expectedness, lostIn, outcomePhrase, withoutFalseComfort } from "./content/words.ts";
+import { legible, oneLine } from "./markup.ts";
+
+/** A comment on GitHub holds 65,536 characters. */
+export const MAX_MARKDOWN_BYTES = 60_000;
+
+const MAX_ITEMS = 8;
+const MAX_ROWS = 150;
+const CUT = "*Cut short to fit. report.html has the rest.*";
+
+export function renderMarkdown(result: RunResult, options: ReportOptions = {}, maxBytes = MAX_MARKDOWN_BYTES): string {
+  const run = withoutFalseComfort(result);
+  const groups = repeatsOf(run);
+  const { outcome, data } = headlineOf(run);
+  const { concerns, answers } = digestsOf(run);
+  const worthReading = groups.map(([worst]) => worst).filter((it) => groups.length === 1 || needsTelling(it));
+  const opening = [
+    `# ${text(options.title ?? titleOf(run))}`,
+    ...(options.leading ?? []).flatMap((it) => section(it, "##")),
+    [outcome, data].map(({ note, ...it }) => `**${phrase(it)}**${note ? ` (${text(note)})` : ""}`).join("\n\n"),
+  ];
+  const body = [
+    ...concerns.map((it) => digest(it, run)),
+    ...(groups.length === 1 ? answers.map((it) => digest(it, run)) : []),
+    ...(groups.length > 0 ? [table(scenariosTable(groups))] : []),
+    ...worthReading.flatMap((it) => scenario(it, groups.length === 1)),
+  ];
+  const closing = [...section(limitsSection(run), "##"), ...section(runEvidence(run), "##"), code(run.command)];
+
+  // The limits of the test are part of its result, so details give way before they do.
+  const middle = fitting(body, maxBytes - bytesOf([...opening, ...closing]));
+  return `${fitting([...opening, ...middle, ...closing], maxBytes).join("\n\n")}\n`;
+}
+
+function needsTelling(scenario: ScenarioResult): boolean {
+  return lostIn(scenario) > 0 || (scenario.status !== "passed" && scenario.status !== "skipped");
+}
+
+function bytesOf(blocks: readonly string[]): number {
+  return blocks.reduce((sum, block) => sum + new TextEncoder().encode(block).length + 2, 0);
+}
+
+/** Whole blocks only, so that a cut never leaves a table or a fence open. */
+function fitting(blocks: string[], maxBytes: number): string[] {
+  if (bytesOf(blocks) <= maxBytes) return blocks;
+  let room = maxBytes - bytesOf([CUT]);
+  const firstOver = blocks.findIndex((block) => {
+    room -= bytesOf([block]);
+    return room < 0;
+  });
+  return [...blocks.slice(0, Math.max(firstOver, 0)), CUT];
+}
+
+function scenario(it: ScenarioResult, inFull: boolean): string[] {
+  const losses = lossGroupsOf(it).flatMap((group) => {
+    const { explanations, preventions } = lossStory(group);
+    const title = `**${MARKS.loss} ${text(lossTitle(group))}** (${expectedness(group.isUnexpected)})`;
+    return [title, ...explanations.map(text), ...preventions.map((cure) => `Prevention: ${text(cure)}`)];
+  });
+  const figures = inFull ? [gridSection, ledgerSection, readersSection, alertsSection, performanceSection] : [];
+  return [
+    `## ${text(it.name)} (${text(buildOf(it))}): ${outcomePhrase(it.status).text}`,
+    ...(it.reasons.length > 0 ? [list(it.reasons.map(text))] : []),
+    ...losses,
+    ...figures.flatMap((figure) => section(figure(it), "###")),
+  ];
+}
+
+function digest({ title, items }: Digest, run: RunResult): string {
+  return `**${title}**\n\n${items.length > 0 ? list(items.map(phrase)) : emptyDigestText(run)}`;
+}
+
+function list(items: readonly string[]): string {
+  const rest = items.length > MAX_ITEMS ? [`and ${items.length - MAX_ITEMS} more`] : [];
+  return [...items.slice(0, MAX_ITEMS), ...rest].map((item) => `- ${item}`).join("\n");
+}
+
+function section(content: Section | undefined, level: string): string[] {
+  if (!content) return [];
+  const { title, paragraphs = [], tables = [], notes = [] } = content;
+  return [`${level} ${text(title)}`, ...paragraphs.map(text), ...tables.map(table), ...notes.map(text)];
+}
+
+function table(content: Table): string {
+  const { columns, rows } = content;
+  const line = (cells: string[]) => `| ${cells.join(" | ")} |`;
+  const cell = (it: Cell) => phrasesOf(it).map(phrase).join(", ");
+  return [
+    line(columns.map(text)),
+    line(columns.map((_, column) => (isNumeric(content, column) ? "--:" : "---"))),
+    ...rows.slice(0, MAX_ROWS).map((row) => line(row.map(cell))),
+    ...(rows.length > MAX_ROWS ? ["", `report.html has the other ${rows.length - MAX_ROWS} rows.`] : []),
+  ].join("\n");
+}
+
+function phrase({ text: words, tone, note, link }: Phrase): string {
+  const address = link?.startsWith("http") && oneLine(link).replace(/[ <>|\\]/g, encodeURIComponent);
+  const shown = address ? `[${text(words)}](<${address}>)` : text(words);
+  return `${tone ? `${MARKS[tone]} ` : ""}${shown}${note ? ` (${text(note)})` : ""}`;
+}
+
+/** Escapes whatever could start a span, a tag, an entity or a formula, and at the start, a list or a rule. */
+function text(plain: string): string {
+  return oneLine(plain)
+    .replace(/[\\`*_[\]<>&|~#$]/g, "\\$&")
+    .replace(/^[-+=]/, "\\$&")
+    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
+}
+
+function code(command: string): string {
+  const longestRun = (command.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `To run it again:\n\n${fence}sh\n${legible(command)}\n${fence}`;
+}

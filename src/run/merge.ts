@@ -1,0 +1,98 @@
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { UsageError } from "../model/errors.ts";
+import type { RunInfo, RunResult } from "../model/result.ts";
+import { RESULT_FILE } from "../store/layout.ts";
+import { readResult } from "../store/run-folder.ts";
+import { toRunResult } from "./judge.ts";
+import type { StoredRun } from "./rebuild.ts";
+
+/** CI systems unpack each artifact into a folder of its own, sometimes with the run's folder inside that. */
+const MAX_DEPTH = 2;
+
+type Shard = StoredRun & { shard: NonNullable<RunInfo["shard"]> };
+
+/** Opens each path as a run, or as a folder of runs. */
+export function findRuns(paths: readonly string[]): StoredRun[] {
+  return paths.flatMap((path) => {
+    const found = runsUnder(path, MAX_DEPTH);
+    if (found.length > 0) return found.map(readResult);
+    throw new UsageError(`${path} holds no run.`, "Give the shards' folders, or the folder that holds them.");
+  });
+}
+
+function runsUnder(path: string, depth: number): string[] {
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (!entry?.isDirectory()) return entry && depth === MAX_DEPTH && path.endsWith(RESULT_FILE) ? [path] : [];
+  if (existsSync(join(path, RESULT_FILE))) return [path];
+  const names = depth > 0 ? readdirSync(path).sort() : [];
+  return names.flatMap((name) => runsUnder(join(path, name), depth - 1));
+}
+
+/** Refuses anything but every shard of one run, once each: a night with a hole in it must not pass. */
+export function assertWhole(runs: readonly StoredRun[]): void {
+  const shards = runs.map(asShard);
+  const [first] = shards;
+  if (!first) throw new UsageError("There is nothing to merge.", "Give the shards' folders.");
+  for (const other of shards) assertSameRun(first, other);
+
+  const { total, selection } = first.shard;
+  const missing: number[] = [];
+  for (let index = 1; index <= total; index++) {
+    const [one, twin] = shards.filter(({ shard }) => shard.index === index);
+    if (!one) missing.push(index);
+    else if (twin) {
+      const where = realpathSync(one.folder) === realpathSync(twin.folder) ? "" : ` and ${twin.folder}`;
+      throw new UsageError(`Shard ${index}/${total} is given twice: ${one.folder}${where}.`, "Give each shard once.");
+    }
+  }
+  if (missing.length > 0) {
+    const names = missing.map((index) => `${index}/${total}`).join(", ");
+    throw new UsageError(
+      missing.length === 1 ? `Shard ${names} is missing.` : `Shards ${names} are missing.`,
+      "Run what is missing, or fetch its folder, and merge again.",
+    );
+  }
+
+  const scenarios = shards.flatMap(({ result }) => result.scenarios);
+  const ids = new Set(scenarios.map(({ id }) => id));
+  const absent = selection.find((id) => !ids.has(id));
+  const folders = new Set(scenarios.map(({ folder }) => folder));
+  if (absent !== undefined || scenarios.length !== selection.length || folders.size !== scenarios.length) {
+    const problem = absent === undefined ? "hold a scenario twice, or one that was not selected" : `lack "${absent}"`;
+    throw new UsageError(`The shards ${problem}.`, "Fetch the shards' folders again.");
+  }
+}
+
+function asShard(run: StoredRun): Shard {
+  const { shard } = run.result;
+  if (shard && Array.isArray(shard.selection) && shard.index >= 1 && shard.index <= shard.total)
+    return { ...run, shard };
+  throw new UsageError(`${run.folder} is not a shard.`, "merge joins the runs that `run --shard i/n` wrote.");
+}
+
+function assertSameRun(a: Shard, b: Shard): void {
+  const traits: [string, (run: Shard) => unknown][] = [
+    ["were split into different numbers of shards", ({ shard }) => shard.total],
+    ["selected different scenarios", ({ shard }) => JSON.stringify(shard.selection)],
+    ["were run by different versions of kafka-chaos", ({ result }) => result.toolVersion],
+    ["were run on different commits", ({ result }) => result.ci?.commit],
+  ];
+  const [difference] = traits.find(([, trait]) => trait(a) !== trait(b)) ?? [];
+  if (difference === undefined) return;
+  throw new UsageError(
+    `${a.folder} and ${b.folder} ${difference}, so they are not shards of one run.`,
+    "Give every shard the same scenarios and flags, and merge each run apart.",
+  );
+}
+
+/** The result that one unsharded run would have had. */
+export function joinShards(results: readonly RunResult[]): RunResult {
+  const earliest = results.reduce((a, b) => (b.startedAt < a.startedAt ? b : a));
+  const { shard, ...info } = earliest;
+  const order = new Map(shard?.selection.map((id, position) => [id, position]));
+  const scenarios = results
+    .flatMap((result) => result.scenarios)
+    .sort((a, b) => (order.get(a.id) ?? 0) - (order.get(b.id) ?? 0));
+  return toRunResult({ ...info, command: info.command.replace(/ --shard \d+\/\d+(?= |$)/, "") }, scenarios);
+}
