@@ -112,10 +112,15 @@ export class Checker {
     return this.#timeline.complete(checked, course);
   }
 
-  #verdict(steps: StepResult[], counts: JudgedCount[], records: Reconciliation): Pick<Findings, "status" | "reasons"> {
+  #verdict(
+    steps: StepResult[],
+    counts: JudgedCount[],
+    records: Reconciliation,
+  ): Pick<Findings, "status" | "reasons" | "sound"> {
     const [course, log] = [this.#course, this.#log];
-    if (course.isEdited) return { status: "inconclusive", reasons: ["the history has lines missing or added"] };
-    if (course.skipped !== undefined) return { status: "skipped", reasons: [course.skipped] };
+    if (course.isEdited)
+      return { status: "inconclusive", reasons: ["the history has lines missing or added"], sound: false };
+    if (course.skipped !== undefined) return { status: "skipped", reasons: [course.skipped], sound: false };
 
     const doubts = [...course.doubts, ...unappliedFaults(steps, log), ...unplannedFencings(log, this.#plan.cluster)];
     if (course.isCutOff) doubts.push({ t: course.durationMs, reason: "the history is cut off" });
@@ -138,7 +143,9 @@ function isVacuous({ steps }: Plan, { producers }: Reconciliation, counts: Judge
   if (ledgers.some(({ acked, sent }) => acked + sent > 0)) return false;
   const expectsRefusals =
     steps.some((step) => step.action === "expect" && step.expectations.some(({ of }) => of === "producer")) ||
-    counts.some(({ rule: { count, quantity } }) => FAILURE_COUNTS.includes(count) && quantity !== "none" && quantity !== 0);
+    counts.some(
+      ({ rule: { count, quantity } }) => FAILURE_COUNTS.includes(count) && quantity !== "none" && quantity !== 0,
+    );
   return !expectsRefusals || ledgers.every(({ attempted }) => attempted === 0);
 }
 

@@ -4,10 +4,18 @@ import type { NodeId } from "../model/nodes.ts";
 import { type PartitionId, partitionKey } from "../model/partition.ts";
 import type { FaultResult } from "../model/result.ts";
 
+/** A broker can act on a change before the observer has read it, and report a change just before it acts on it. */
+export const OBSERVER_LAG_MS = 1000;
+/** How long a node may take to start or reconnect once its fault is lifted. */
+export const RECOVERY_MS = 5000;
+export const MIN_ISR = "min.insync.replicas";
+
 export type TimedState = EventOf<"partition">;
 
 export interface RecordedFault extends FaultResult {
   cuts: LogCut[];
+  /** By when it had taken effect; null if it never did. */
+  appliedAt: number | null;
 }
 
 /** Everything that happened to the cluster, for questions about an earlier moment. It is small beside the writes. */
@@ -23,7 +31,6 @@ export class ClusterLog {
   #step = -1;
 
   add(event: HistoryEvent): void {
-    const fault = (id: number) => this.faults.findLast((it) => it.id === id) ?? {};
     switch (event.type) {
       case "cluster":
         this.cluster = event;
@@ -33,14 +40,15 @@ export class ClusterLog {
         break;
       case "fault-start": {
         const { id, kind, nodes, label, t } = event;
-        this.faults.push({ id, kind, nodes, label, step: this.#step, start: t, end: null, proof: null, cuts: [] });
+        const unproven = { end: null, proof: null, cuts: [], appliedAt: null };
+        this.faults.push({ id, kind, nodes, label, step: this.#step, start: t, ...unproven });
         break;
       }
       case "fault-applied":
-        Object.assign(fault(event.id), { proof: event.proof, cuts: event.cuts ?? [] });
+        this.#amendFault(event.id, { proof: event.proof, cuts: event.cuts ?? [], appliedAt: event.t });
         break;
       case "fault-end":
-        Object.assign(fault(event.id), { end: event.t });
+        this.#amendFault(event.id, { end: event.t });
         break;
       case "fencing":
         this.fencings.push(event);
@@ -61,6 +69,14 @@ export class ClusterLog {
         getOrAdd(this.#views, `${event.broker}/${partitionKey(event)}`, () => []).push(event);
         break;
     }
+  }
+
+  #amendFault(id: number, facts: Partial<RecordedFault>): void {
+    Object.assign(this.faults.findLast((fault) => fault.id === id) ?? {}, facts);
+  }
+
+  isVoter(node: NodeId): boolean {
+    return this.cluster?.nodes.some(({ id, controller }) => id === node && controller) ?? false;
   }
 
   /** As the controller committed them, oldest first. */

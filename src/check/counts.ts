@@ -1,6 +1,6 @@
 import { type ClusterFacts, holds } from "../model/condition.ts";
 import type { CountRule, Quantity } from "../model/plan.ts";
-import type { ConsumerResult, ExpectationResult, Ledger } from "../model/result.ts";
+import type { ConsumerResult, ExpectationResult, Ledger, Loss } from "../model/result.ts";
 import { formatCount } from "../model/text.ts";
 
 export interface JudgedCount {
@@ -13,6 +13,7 @@ export interface JudgedCount {
 export interface Counts {
   producers: ReadonlyMap<string, Ledger>;
   consumers: ReadonlyMap<string, ConsumerResult>;
+  losses: readonly Loss[];
   /** False if the run stopped early, when any count might still have grown. */
   areFinal: boolean;
 }
@@ -21,18 +22,25 @@ export interface Counts {
 export function judgeCounts(rules: readonly CountRule[], facts: ClusterFacts, counts: Counts): JudgedCount[] {
   const applicable = rules.filter(({ when }) => holds(when, facts));
   const winners = new Map(applicable.map((rule) => [JSON.stringify([rule.name, measureOf(rule)]), rule]));
-  return [...winners.values()]
-    .filter(({ quantity }) => quantity !== "any")
-    .map((rule) => {
-      const { name, quantity } = rule;
-      const count = counts.areFinal ? countOf(rule, counts) : null;
-      const met = count === null ? null : meets(count, quantity);
-      const nothingAcked = rule.count === "lost" && count === 0 && counts.producers.get(name)?.acked === 0;
-      const seen = count === null ? "not known" : nothingAcked ? "no promise" : formatCount(count);
-      const allowed = quantity === "none" ? 0 : quantity;
-      const isExcessLoss = rule.count === "lost" && count !== null && typeof allowed === "number" && count > allowed;
-      return { rule, isExcessLoss, result: { name, expected: `${measureOf(rule)}: ${quantity}`, seen, met } };
-    });
+  return [...winners.values()].filter(({ quantity }) => quantity !== "any").map((rule) => judge(rule, counts));
+}
+
+function judge(rule: CountRule, counts: Counts): JudgedCount {
+  const { name, quantity } = rule;
+  const count = counts.areFinal ? countOf(rule, counts) : null;
+  let met = count === null ? null : meets(count, quantity);
+  let seen = count === null ? "not known" : formatCount(count);
+  let isExcessLoss = false;
+
+  if (rule.count === "lost") {
+    // The partitions that were read whole can prove too much loss, whatever the others hold.
+    const proven = counts.losses.reduce((sum, loss) => sum + (loss.producer === name ? loss.count : 0), 0);
+    isExcessLoss = quantity === "none" ? proven > 0 : typeof quantity === "number" && proven > quantity;
+    if (isExcessLoss) met = false;
+    if (count === null && proven > 0) seen = `at least ${formatCount(proven)}`;
+    if (count === 0 && counts.producers.get(name)?.acked === 0) seen = "no promise";
+  }
+  return { rule, isExcessLoss, result: { name, expected: `${measureOf(rule)}: ${quantity}`, seen, met } };
 }
 
 function measureOf(rule: CountRule): string {

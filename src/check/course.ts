@@ -15,7 +15,8 @@ export class Course {
 
   add(event: HistoryEvent): void {
     const place = this.#step === undefined ? "" : `step ${this.#step + 1}: `;
-    this.#edited ||= this.#ended || (event.type === "end" && event.events !== this.#events);
+    const isMiscounted = event.type === "end" && event.events !== this.#events;
+    this.#edited ||= this.#ended || isMiscounted || event.t < this.durationMs;
     this.#events++;
     this.durationMs = event.t;
     if (event.type === "doubt") this.doubts.push({ t: event.t, reason: place + event.reason });
@@ -27,9 +28,15 @@ export class Course {
     this.reachedReadBack ||= event.type === "phase" && event.phase === "read-back";
   }
 
-  /** Lines are missing from its middle, or were added, so nothing in it can be relied on. */
+  /** Lines are missing from its middle, or were added or moved, so nothing in it can be relied on. */
   get isEdited(): boolean {
     return this.#edited;
+  }
+
+  /** Up to when it holds all that the cluster did. A read-back ends by catching up with the controller. */
+  get observedUntil(): number {
+    if (this.#edited) return 0;
+    return this.reachedReadBack && this.#ended ? Number.POSITIVE_INFINITY : this.durationMs;
   }
 
   get isCutOff(): boolean {

@@ -2,16 +2,23 @@ import type { EventOf, HistoryEvent, RecordRun } from "../model/history.ts";
 import { getOrAdd } from "../model/maps.ts";
 import type { NodeId } from "../model/nodes.ts";
 import { type PartitionId, partitionKey } from "../model/partition.ts";
-import type { TopicPlan } from "../model/plan.ts";
-import { appendRun } from "../model/records.ts";
+import { appendRun, endOffsetOf } from "../model/records.ts";
 import type { Violations } from "./violations.ts";
 
 interface Replica {
+  broker: NodeId;
   runs: RecordRun[];
   end?: EventOf<"log-end">;
 }
 
-/** A topic's final log, partition by partition. */
+export interface PartitionLog {
+  /** What is here was stored, whatever the obstacle. */
+  runs: RecordRun[];
+  /** Why a record that is not here may have been stored all the same. */
+  obstacle: string | undefined;
+}
+
+/** A topic's whole final log, partition by partition. */
 export type TopicLog = RecordRun[][];
 
 /** The replicas, as they were read back. */
@@ -25,49 +32,52 @@ export class Logs {
     } else if (event.type === "log-end") this.#replica(event.broker, event).end = event;
   }
 
-  /** The log, or why it cannot be relied on. Only a topic whose every replica was read whole has one. */
-  of({ name: topic, replicas }: TopicPlan, violations: Violations): TopicLog | string {
-    const log: TopicLog = [];
-    let obstacle: string | undefined;
-    for (const [partition, brokers] of replicas.entries()) {
-      const key = partitionKey({ topic, partition });
-      const copies = brokers.map((broker) => ({ broker, ...this.#replica(broker, { topic, partition }) }));
-      const whole = copies.filter(isWhole);
-      if (copies.some(({ end }) => end && end.startOffset > 0)) {
-        obstacle = `retention removed records from ${key}, which would look like loss`;
-      } else if (whole.length < copies.length) obstacle ??= `the read-back of ${topic} is incomplete`;
+  /** Where replicas disagree, the log is that of the first of `brokers`. */
+  of(id: PartitionId, brokers: readonly NodeId[], violations: Violations): PartitionLog {
+    const replicas = brokers.map((broker) => this.#replica(broker, id));
+    const whole = replicas.filter(isWhole);
+    flagDisagreements(id, whole, violations);
 
-      const [first, ...others] = whole;
-      for (const other of others) {
-        const offset = firstDifference(first?.runs ?? [], other.runs);
-        if (offset === undefined) continue;
-        violations.add(
-          "replicas-disagree",
-          1,
-          () => `brokers ${first?.broker} and ${other.broker} differ in ${key} from offset ${offset}`,
-        );
-      }
-      log.push(first?.runs ?? []);
+    const [fullest] = whole.length > 0 ? whole : replicas.toSorted((a, b) => endOffsetOf(b.runs) - endOffsetOf(a.runs));
+    const runs = fullest?.runs ?? [];
+    if (replicas.some(({ end }) => end && end.startOffset > 0)) {
+      return { runs, obstacle: `retention removed records from ${partitionKey(id)}, which would look like loss` };
     }
-    return obstacle ?? log;
+    return {
+      runs,
+      obstacle: whole.length < replicas.length ? `the read-back of ${id.topic} is incomplete` : undefined,
+    };
   }
 
   #replica(broker: NodeId, partition: PartitionId): Replica {
-    return getOrAdd(this.#replicas, `${broker}/${partitionKey(partition)}`, () => ({ runs: [] }));
+    return getOrAdd(this.#replicas, `${broker}/${partitionKey(partition)}`, () => ({ broker, runs: [] }));
   }
 }
 
-function isWhole({ end }: Replica): boolean {
-  return end?.startOffset === 0;
+function isWhole({ runs, end }: Replica): boolean {
+  return end?.startOffset === 0 && endOffsetOf(runs) >= end.endOffset;
 }
 
+function flagDisagreements(id: PartitionId, [first, ...others]: readonly Replica[], violations: Violations): void {
+  if (!first) return;
+  for (const other of others) {
+    const offset = firstDifference(first.runs, other.runs);
+    const example = () =>
+      `brokers ${first.broker} and ${other.broker} differ in ${partitionKey(id)} from offset ${offset}`;
+    if (offset !== undefined) violations.add("replicas-disagree", 1, example);
+  }
+}
+
+/** The lowest offset at which two logs differ. */
 function firstDifference(a: readonly RecordRun[], b: readonly RecordRun[]): number | undefined {
-  for (let index = 0; index < Math.max(a.length, b.length); index++) {
-    const [left, right] = [a[index], b[index]];
-    if (!left || !right) return (left ?? right)?.[3];
-    const startAlike = left[0] === right[0] && left[1] === right[1] && left[3] === right[3] && left[4] === right[4];
-    if (!startAlike) return Math.min(left[3], right[3]);
-    if (left[2] !== right[2]) return left[3] + Math.min(left[2], right[2]);
+  for (const [index, [producer, first, count, offset, epoch]] of a.entries()) {
+    const other = b[index];
+    if (!other) return offset;
+    const [otherProducer, otherFirst, otherCount, otherOffset, otherEpoch] = other;
+    if (producer !== otherProducer || first !== otherFirst || offset !== otherOffset || epoch !== otherEpoch) {
+      return Math.min(offset, otherOffset);
+    }
+    if (count !== otherCount) return offset + Math.min(count, otherCount);
   }
-  return undefined;
+  return b[a.length]?.[3];
 }

@@ -24,9 +24,6 @@ class Records {
   }
 }
 
-/** Sorted, so that a set takes them at its cheap end. */
-const recordsIn = (runs: RecordRun[]) => new Records(runs.toSorted((a, b) => a[1] - b[1]));
-
 /** What the consumers got. */
 export class Readers {
   readonly #plan: Plan;
@@ -53,7 +50,7 @@ export class Readers {
 
   /** How many of these records any consumer got. Ask only after the last event. */
   readOf(producer: number, first: number, count: number): number {
-    this.#readByAnyone ??= recordsIn(this.#runsOf(this.#plan.consumers));
+    this.#readByAnyone ??= new Records(this.#runsOf(this.#plan.consumers));
     return this.#readByAnyone.of(producer).overlap(first, count);
   }
 
@@ -61,20 +58,22 @@ export class Readers {
     const { name, topic, group } = consumer;
     const own = this.#runsOf([consumer]);
     const read = own.reduce((sum, run) => sum + run[2], 0);
-    const vanished = log ? recordsIn(own).missingFrom(recordsIn(log.flat())) : null;
+    const vanished = log ? new Records(own).missingFrom(new Records(log.flat())) : null;
     const upTo = this.#done.get(name)?.upTo;
     if (!log || !upTo || !this.hasCaughtUp(name))
       return { topic, group, read, missed: null, ackedNeverRead: null, vanished };
 
     // The members of a group share the work, so a record is missed only if none of them got it.
-    const got = recordsIn(this.#runsOf(this.#plan.consumers.filter((it) => it.group === group && it.topic === topic)));
+    const got = new Records(
+      this.#runsOf(this.#plan.consumers.filter((it) => it.group === group && it.topic === topic)),
+    );
     const due = log.flatMap((runs, partition) => runs.flatMap((run) => below(run, upTo[partition] ?? 0)));
     const acked = accounts.flatMap(({ plan, writes }, producer) =>
       writes
         .filter((write) => plan.topic === topic && outcomeOf(write, plan.acks) === "acked")
         .map(({ first, count }): RecordRun => [producer, first, count, 0, 0]),
     );
-    const [missed, ackedNeverRead] = [recordsIn(due).missingFrom(got), recordsIn(acked).missingFrom(got)];
+    const [missed, ackedNeverRead] = [new Records(due).missingFrom(got), new Records(acked).missingFrom(got)];
     return { topic, group, read, missed, ackedNeverRead, vanished };
   }
 

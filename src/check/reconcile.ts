@@ -1,11 +1,11 @@
 import type { WriteEvent } from "../model/history.ts";
-import type { Plan } from "../model/plan.ts";
+import type { Plan, TopicPlan } from "../model/plan.ts";
 import type { ConsumerResult, Ledger, Loss, Violation } from "../model/result.ts";
 import { Account } from "./account.ts";
 import { auditRuns } from "./audit.ts";
 import type { ClusterLog } from "./cluster-log.ts";
 import { checkIsrRules } from "./isr-rules.ts";
-import type { Logs, TopicLog } from "./logs.ts";
+import type { Logs, PartitionLog, TopicLog } from "./logs.ts";
 import { lossesOf } from "./losses/index.ts";
 import type { Readers } from "./readers.ts";
 import { Violations } from "./violations.ts";
@@ -18,11 +18,14 @@ export interface Evidence {
   log: ClusterLog;
   /** Whether every write has ended and is in the history. Until then a stored record proves nothing. */
   hasAllWrites: boolean;
+  /** Up to when the history holds what the cluster did. */
+  observedUntil: number;
 }
 
 export interface Reconciliation {
   producers: Map<string, Ledger>;
   consumers: Map<string, ConsumerResult>;
+  /** Those of every partition that was read whole, even if the rest of its topic was not. */
   losses: Loss[];
   violations: Violation[];
   /** Why some counts are null. */
@@ -30,48 +33,56 @@ export interface Reconciliation {
 }
 
 /** Sets what the producers were told against what the replicas hold and the consumers got, record by record. */
-export function reconcile({ plan, writes, logs, readers, log, hasAllWrites }: Evidence): Reconciliation {
+export function reconcile(evidence: Evidence): Reconciliation {
+  const { plan, writes, readers, log, hasAllWrites, observedUntil } = evidence;
   const violations = new Violations();
   const accounts = plan.producers.map((producer) => new Account(producer, writes.get(producer.name) ?? []));
-  const topicLogs = new Map<string, TopicLog>();
-  const gaps: string[] = [];
-
-  for (const topic of hasAllWrites ? plan.topics : []) {
-    const topicLog = logs.of(topic, violations);
-    if (typeof topicLog === "string") {
-      gaps.push(topicLog);
-      continue;
-    }
-    topicLogs.set(topic.name, topicLog);
-    for (const [partition, runs] of topicLog.entries()) {
-      auditRuns(runs, { topic: topic.name, partition }, accounts, violations);
-      for (const [producer, first, count] of runs) {
-        if (accounts[producer]?.plan.topic === topic.name) accounts[producer].noteStored(first, count, partition);
-      }
-    }
-  }
-
-  // A consumer can also get a bad record that is gone from the log by the end.
-  const isLogClean = violations.all.length === 0;
-  for (const { name, topic } of hasAllWrites ? plan.consumers : []) {
-    for (const { runs, partition } of isLogClean ? readers.reads(name) : [])
-      auditRuns(runs, { topic, partition }, accounts, violations);
-    if (topicLogs.has(topic) && !readers.hasCaughtUp(name))
-      gaps.push(`consumer ${name} did not reach the end of ${topic}`);
-  }
-  for (const account of hasAllWrites ? accounts : []) checkIsrRules(account.plan, account.writes, log, violations);
-
-  const context = { producers: plan.producers, log, readers };
-  return {
-    producers: new Map(
-      accounts.map((account) => [account.plan.name, account.ledger(topicLogs.has(account.plan.topic))]),
-    ),
-    consumers: new Map(plan.consumers.map((it) => [it.name, readers.result(it, topicLogs.get(it.topic), accounts)])),
-    losses: accounts.flatMap((account) => {
-      const topicLog = topicLogs.get(account.plan.topic);
-      return topicLog ? lossesOf(account, topicLog, context) : [];
-    }),
-    violations: violations.all,
-    gaps,
+  const readBack = new Map(
+    (hasAllWrites ? plan.topics : []).map((topic) => [topic.name, readTopic(topic, evidence, accounts, violations)]),
+  );
+  const wholeLog = (topic: string): TopicLog | undefined => {
+    const partitions = readBack.get(topic);
+    return partitions?.every(({ obstacle }) => !obstacle) ? partitions.map(({ runs }) => runs) : undefined;
   };
+
+  // A consumer can also get a bad record that is gone from the log by the end. One that is still there counts once.
+  if (hasAllWrites && violations.all.length === 0) {
+    for (const { name, topic } of plan.consumers) {
+      for (const { runs, partition } of readers.reads(name))
+        auditRuns(runs, { topic, partition }, accounts, violations);
+    }
+  }
+  for (const account of accounts) checkIsrRules(account, log, observedUntil, violations);
+
+  const laggards = plan.consumers.filter(({ name, topic }) => wholeLog(topic) && !readers.hasCaughtUp(name));
+  return {
+    producers: new Map(accounts.map((it) => [it.plan.name, it.ledger(wholeLog(it.plan.topic) !== undefined)])),
+    consumers: new Map(plan.consumers.map((it) => [it.name, readers.result(it, wholeLog(it.topic), accounts)])),
+    losses: accounts.flatMap((it) => lossesOf(it, readBack.get(it.plan.topic) ?? [], { accounts, log, readers })),
+    violations: violations.all,
+    gaps: [
+      ...[...readBack.values()].flat().flatMap(({ obstacle }) => obstacle ?? []),
+      ...laggards.map(({ name, topic }) => `consumer ${name} did not reach the end of ${topic}`),
+    ],
+  };
+}
+
+/** Audits whatever was read back of a topic, and credits each record to its producer's account. */
+function readTopic(
+  { name: topic, replicas }: TopicPlan,
+  { logs, log }: Evidence,
+  accounts: readonly Account[],
+  violations: Violations,
+): PartitionLog[] {
+  return replicas.map((brokers, partition) => {
+    const id = { topic, partition };
+    const leader = log.states(id).at(-1)?.leader;
+    const leaderFirst = brokers.toSorted((a, b) => Number(b === leader) - Number(a === leader));
+    const partitionLog = logs.of(id, leaderFirst, violations);
+    auditRuns(partitionLog.runs, id, accounts, violations);
+    for (const [producer, first, count] of partitionLog.runs) {
+      if (accounts[producer]?.plan.topic === topic) accounts[producer].noteStored(first, count, partition);
+    }
+    return partitionLog;
+  });
 }

@@ -1,20 +1,23 @@
 import { effectiveMinIsr, healthOf, worstHealth } from "../model/partition.ts";
 import type { TopicPlan } from "../model/plan.ts";
 import type { TopicResult } from "../model/result.ts";
-import type { ClusterLog } from "./cluster-log.ts";
+import { lastAt } from "../model/sorted.ts";
+import { type ClusterLog, MIN_ISR, type TimedState } from "./cluster-log.ts";
 
 export function topicResult({ name: topic, replicas }: TopicPlan, log: ClusterLog): TopicResult {
   const config = log.configs.find((event) => event.topic === topic)?.config ?? {};
-  const setting = config["min.insync.replicas"];
+  const setting = config[MIN_ISR];
   const brokers = replicas.flat();
   // An `alter` can put a partition under min ISR with no change to its ISR.
   const changes = log.configs.filter((event) => event.topic === topic).map(({ t }) => t);
+  const healthAt = (state: TimedState | undefined, time: number) =>
+    state ? [healthOf(state, Number(log.setting(topic, MIN_ISR, time) ?? 1))] : [];
   const healths = replicas.flatMap((_, partition) => {
     const states = log.states({ topic, partition });
-    return [...states.map(({ t }) => t), ...changes].flatMap((time) => {
-      const state = states.findLast(({ t }) => t <= time);
-      return state ? [healthOf(state, Number(log.setting(topic, "min.insync.replicas", time) ?? 1))] : [];
-    });
+    return [
+      ...states.flatMap((state) => healthAt(state, state.t)),
+      ...changes.flatMap((time) => healthAt(lastAt(states, time), time)),
+    ];
   });
   return {
     replicas,

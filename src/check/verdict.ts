@@ -1,6 +1,7 @@
-import type { ExpectationResult, Rule, StepResult, Violation } from "../model/result.ts";
+import { partitionKey } from "../model/partition.ts";
+import type { ExpectationResult, Loss, Rule, StepResult, Violation } from "../model/result.ts";
 import type { Status } from "../model/status.ts";
-import { formatCount } from "../model/text.ts";
+import { counted, formatCount } from "../model/text.ts";
 import type { JudgedCount } from "./counts.ts";
 
 /** From `t` on, the run was not the experiment that its scenario describes. */
@@ -13,6 +14,7 @@ export interface Case {
   steps: readonly StepResult[];
   counts: readonly JudgedCount[];
   violations: readonly Violation[];
+  losses: readonly Loss[];
   doubts: readonly Doubt[];
   /** Missing evidence. It rules out a pass, but casts no doubt on what was seen. */
   gaps: readonly string[];
@@ -27,9 +29,10 @@ const RULES: Record<Rule, string> = {
   "acked-below-min-isr": "acks=all was acknowledged below min ISR",
 };
 
-export function verdictOf({ steps, counts, violations, doubts, gaps, errors }: Case): {
+export function verdictOf({ steps, counts, violations, losses, doubts, gaps, errors }: Case): {
   status: Status;
   reasons: string[];
+  sound: boolean;
 } {
   const trustedUntil = Math.min(...[...doubts, ...errors].map(({ t }) => t));
   const failures = violations.map(({ rule, count, example }) => `${RULES[rule]} (${formatCount(count)}): ${example}`);
@@ -46,6 +49,7 @@ export function verdictOf({ steps, counts, violations, doubts, gaps, errors }: C
   for (const [index, { expectations, end }] of steps.entries()) {
     for (const result of expectations) weigh(result, `step ${index + 1}: `, (end ?? 0) <= trustedUntil);
   }
+  // A count that is not known needs no line of its own where another says why.
   const explained = doubts.length + gaps.length + errors.length > 0;
   for (const { result, isExcessLoss } of counts) {
     if (!isExcessLoss && (result.met !== null || !explained))
@@ -53,8 +57,21 @@ export function verdictOf({ steps, counts, violations, doubts, gaps, errors }: C
   }
 
   const shortfalls = [...doubts.map(({ reason }) => reason), ...gaps, ...undecided];
-  const reasons = [...new Set([...failures, ...errors.map(({ reason }) => reason), ...shortfalls])];
-  if (failures.length > 0) return { status: "failed", reasons };
-  if (errors.length > 0) return { status: "error", reasons };
-  return { status: shortfalls.length > 0 ? "inconclusive" : "passed", reasons };
+  const reasons = [
+    ...new Set([...failures, ...unexplained(losses), ...errors.map(({ reason }) => reason), ...shortfalls]),
+  ];
+  if (failures.length > 0) return { status: "failed", reasons, sound: !explained };
+  if (errors.length > 0) return { status: "error", reasons, sound: false };
+  return { status: shortfalls.length > 0 ? "inconclusive" : "passed", reasons, sound: !explained };
+}
+
+/** Said even in a pass: a scenario can allow loss, but nobody meant it to allow a bug. */
+function unexplained(losses: readonly Loss[]): string[] {
+  return losses
+    .filter(({ cause }) => cause === "unexplained")
+    .map(
+      (loss) =>
+        `UNEXPLAINED: ${loss.producer} lost ${counted(loss.count, "acknowledged record")} of ${partitionKey(loss)}, ` +
+        "and nothing in the history says why",
+    );
 }

@@ -1,47 +1,70 @@
-/** A set of integers, kept as sorted, disjoint, half-open ranges. Adding near the top is cheapest. */
+import { getOrAdd } from "./maps.ts";
+import { countLeading } from "./sorted.ts";
+
+type Range = readonly [start: number, end: number];
+
+/** Partitions share a producer's numbers, so ranges come in any order. Blocks bound what one insertion has to move. */
+const BLOCK_SIZE = 8192;
+
+/** A set of integers, kept as sorted, disjoint, half-open ranges. */
 export class RangeSet {
-  #ranges: [start: number, end: number][] = [];
+  readonly #blocks = new Map<number, Range[]>();
 
   add(start: number, count: number): void {
-    let end = start + count;
-    let to = this.#ranges.length;
-    while ((this.#ranges[to - 1]?.[0] ?? -1) > end) to--;
-    let from = to;
-    for (let range = this.#ranges[from - 1]; range && range[1] >= start; range = this.#ranges[--from - 1]) {
-      start = Math.min(start, range[0]);
-      end = Math.max(end, range[1]);
+    for (const [block, from, to] of splitIntoBlocks(start, count)) {
+      const ranges = getOrAdd(this.#blocks, block, (): Range[] => []);
+      const first = countLeading(ranges, (range) => range[1] < from);
+      const touched = ranges.slice(
+        first,
+        countLeading(ranges, (range) => range[0] <= to),
+      );
+      const merged: Range = [Math.min(from, touched[0]?.[0] ?? from), Math.max(to, touched.at(-1)?.[1] ?? to)];
+      ranges.splice(first, touched.length, merged);
     }
-    this.#ranges.splice(from, to - from, [start, end]);
   }
 
   get size(): number {
-    return this.#ranges.reduce((sum, [start, end]) => sum + end - start, 0);
+    return this.#sum(([start, end]) => end - start);
   }
 
   /** How many of `start` to `start + count - 1` it holds. */
   overlap(start: number, count: number): number {
-    const end = start + count;
-    let low = 0;
-    for (let high = this.#ranges.length; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if ((this.#ranges[middle]?.[1] ?? 0) <= start) low = middle + 1;
-      else high = middle;
-    }
     let shared = 0;
-    for (let range = this.#ranges[low]; range && range[0] < end; range = this.#ranges[++low]) {
-      shared += Math.min(end, range[1]) - Math.max(start, range[0]);
+    for (const [block, from, to] of splitIntoBlocks(start, count)) {
+      const ranges = this.#blocks.get(block) ?? [];
+      let index = countLeading(ranges, (range) => range[1] <= from);
+      for (let range = ranges[index]; range && range[0] < to; range = ranges[++index]) {
+        shared += Math.min(to, range[1]) - Math.max(from, range[0]);
+      }
     }
     return shared;
   }
 
   /** How many of its members `other` lacks. */
   missingFrom(other: RangeSet): number {
-    return this.#ranges.reduce((sum, [start, end]) => sum + end - start - other.overlap(start, end - start), 0);
+    return this.#sum(([start, end]) => end - start - other.overlap(start, end - start));
   }
 
   copy(): RangeSet {
     const copy = new RangeSet();
-    copy.#ranges = [...this.#ranges];
+    for (const [block, ranges] of this.#blocks) copy.#blocks.set(block, [...ranges]);
     return copy;
   }
+
+  #sum(measure: (range: Range) => number): number {
+    let sum = 0;
+    for (const ranges of this.#blocks.values()) for (const range of ranges) sum += measure(range);
+    return sum;
+  }
+}
+
+function splitIntoBlocks(start: number, count: number): [block: number, from: number, to: number][] {
+  const pieces: [number, number, number][] = [];
+  for (let from = start; from < start + count; ) {
+    const block = Math.floor(from / BLOCK_SIZE);
+    const to = Math.min(start + count, (block + 1) * BLOCK_SIZE);
+    pieces.push([block, from, to]);
+    from = to;
+  }
+  return pieces;
 }

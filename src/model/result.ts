@@ -5,6 +5,7 @@ import type { Acks, Config, MatrixCell } from "./plan.ts";
 import type { Status } from "./status.ts";
 import type { Action } from "./steps.ts";
 import type { Observations } from "./timeline.ts";
+import type { Verification } from "./verification.ts";
 import type { SeenResponse } from "./writes.ts";
 
 /** `result.json`. Times without a date are milliseconds on the scenario's own clock. */
@@ -12,6 +13,8 @@ export interface RunResult extends RunInfo {
   formatVersion: number;
   status: Status;
   scenarios: ScenarioResult[];
+  /** In a run of `verify`. */
+  verification?: Verification;
 }
 
 export interface RunInfo {
@@ -47,6 +50,8 @@ export interface Findings extends ScenarioIdentity, Observations {
   status: Status;
   /** Why it did not pass, weightiest first. An unexplained loss is here even in a pass. */
   reasons: string[];
+  /** Whether the run went as planned and its evidence is whole. A run that has `failed` may or may not be. */
+  sound: boolean;
   /** UTC; null if it never began. */
   startedAt: string | null;
   durationMs: number;

@@ -46,7 +46,10 @@ export function secretScrubber({ cluster, topics, steps }: Plan): (text: string)
     .flatMap((config) => Object.entries(config))
     .flatMap(([key, value]) => (isSecretKey(key) && value ? [value, ...valuesInside(value)] : []))
     .sort((a, b) => b.length - a.length);
-  return (text) => secrets.reduce((scrubbed, secret) => scrubbed.replaceAll(secret, HIDDEN), text);
+  if (secrets.length === 0) return (text) => text;
+  // In one pass, so that a short secret is not found again inside the mark that replaced another.
+  const pattern = new RegExp(secrets.map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
+  return (text) => text.replace(pattern, HIDDEN);
 }
 
 /** A JAAS entry holds its passwords as options. */

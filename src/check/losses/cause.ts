@@ -1,134 +1,151 @@
-import { leavesNodeDown, type RecordRun } from "../../model/history.ts";
 import type { NodeId } from "../../model/nodes.ts";
-import type { PartitionId } from "../../model/partition.ts";
 import type { Cause } from "../../model/result.ts";
 import { acknowledgement } from "../../model/writes.ts";
-import type { Account, LostRange } from "../account.ts";
-import type { ClusterLog, RecordedFault, TimedState } from "../cluster-log.ts";
+import type { LostRange } from "../account.ts";
+import { OBSERVER_LAG_MS, type RecordedFault, type TimedState } from "../cluster-log.ts";
+import { erasedFrom, type Scene, type StoredRecord, storedFrom } from "./scene.ts";
+import type { Election } from "./terms.ts";
 
-/** The controller's changes reach the history a little after they reach the brokers. */
-const OBSERVER_LAG_MS = 1000;
-
-export interface Scene extends PartitionId {
-  account: Account;
-  /** The producer's index in the plan. */
-  producer: number;
-  log: ClusterLog;
-  /** The partition's final log. */
-  runs: readonly RecordRun[];
-  /** Whether a consumer got any of these records, which shows that every in-sync replica had them. */
-  wasRead(range: LostRange): boolean;
-}
+const STOCK_LAG_MS = 30_000;
+/** A leader looks for lagging followers every half of the lag that it allows. */
+const LAG_CHECK_FACTOR = 1.5;
 
 export interface Diagnosis {
   cause: Cause;
-  broker?: NodeId | undefined;
-  offset?: number | undefined;
+  broker?: NodeId;
+  offset?: number;
   /** The partition as the acknowledging broker led it. */
-  atAck?: TimedState | undefined;
+  atAck?: TimedState;
   /** The election whose winner lacked the records. */
-  election?: TimedState | undefined;
+  election?: Election;
   /** The fault that took them from that winner's disk. */
-  fault?: RecordedFault | undefined;
+  fault?: RecordedFault;
+}
+
+/** A broker's word that it had stored a range. */
+interface Ack {
+  range: LostRange;
+  broker: NodeId;
+  offset: number;
+  /** The index of the partition's state at the time. */
+  index: number;
 }
 
 /** Names a cause only where the history shows each link from the acknowledgement to the loss. */
 export function diagnose(range: LostRange, scene: Scene): Diagnosis {
   const { write } = range;
-  const ack = acknowledgement(write);
-  if (ack?.offset === undefined) return { cause: "client" };
+  const attempt = acknowledgement(write);
+  if (!attempt) return { cause: "client" };
+  const { broker } = attempt;
+  if (attempt.offset === undefined) return { cause: "unexplained", broker };
 
-  const { broker } = ack;
-  const offset = ack.offset + range.first - write.first;
-  const states = scene.log.states(scene);
-  const ledAt = (time: number) => states.findLast((state) => state.leader === broker && state.t <= time);
-  const current = states.findLast((state) => state.t <= write.t);
-  const justElected = states.find(
-    (state) => state.leader === broker && state.t > write.t && state.t <= write.t + OBSERVER_LAG_MS,
-  );
-  const atAck = current?.leader === broker ? current : (ledAt(write.t) ?? justElected);
+  const offset = attempt.offset + range.first - write.first;
+  const index = scene.terms.indexAtAck(broker, write);
+  const atAck = scene.terms.states[index];
+  if (!atAck) return { cause: "unexplained", broker, offset };
   const facts = { broker, offset, atAck };
-  if (!atAck) return { cause: "unexplained", ...facts };
 
-  const holder = holderOf(scene.runs, offset);
-  if (holder && holder[4] <= atAck.leaderEpoch) {
-    // Nothing was truncated: the offset still holds what this leader, or an earlier one, put there.
-    const isOwnEarlierRecord = holder[0] === scene.producer && holder[1] + offset - holder[3] < write.first;
-    return { cause: isOwnEarlierRecord && scene.account.plan.idempotent ? "client" : "unexplained", ...facts };
+  const successor = storedFrom(scene, offset);
+  if (successor && successor.leaderEpoch <= atAck.leaderEpoch) {
+    // Nothing was truncated: the log goes on with what this leader, or an earlier one, put there.
+    return { ...facts, cause: wasTakenForRetry(range, offset, successor, scene) ? "client" : "unexplained" };
   }
 
-  const elections = states.filter(
-    (state, index) =>
-      state.leader !== null &&
-      state.leaderEpoch > atAck.leaderEpoch &&
-      state.leaderEpoch !== states[index - 1]?.leaderEpoch &&
-      state.leaderEpoch <= (holder?.[4] ?? Number.POSITIVE_INFINITY) &&
-      couldLead(state, states, scene.log),
-  );
-  for (const election of elections) {
-    const found = whyWinnerLacked(range, offset, atAck, election, scene);
-    if (found) return { ...facts, election, ...found };
+  const ack = { range, broker, offset, index };
+  const elections = suspects(offset, atAck, successor, scene);
+  // Any change of leader can drop an acks=1 write, so that is the cause only where no firmer one is.
+  for (const whyItLacked of [lostOrLeftBehind, neverCopied]) {
+    for (const election of elections) {
+      const found = whyItLacked(ack, election, scene);
+      if (found) return { ...facts, election, ...found };
+    }
   }
-  return { cause: "unexplained", ...facts };
+  return { ...facts, cause: "unexplained" };
 }
 
-function whyWinnerLacked(range: LostRange, offset: number, atAck: TimedState, election: TimedState, scene: Scene) {
-  const { write } = range;
-  const winner = election.leader as NodeId;
-  const states = scene.log.states(scene);
-  const wasCommitted = scene.account.plan.acks === "all" || scene.wasRead(range);
-  const hadIt = winner === atAck.leader || (wasCommitted && atAck.isr.includes(winner));
+/** Whether the broker answered with the offset of an earlier send, which the idempotent client had given up on. */
+function wasTakenForRetry({ write }: LostRange, offset: number, stored: StoredRecord, scene: Scene): boolean {
+  const { account, partition } = scene;
+  const isOwnEarlierRecord = stored.offset === offset && stored.account === account && stored.record < write.first;
+  return account.plan.idempotent && isOwnEarlierRecord && account.outcomeOf(stored.record, partition) === "unknown";
+}
 
+/** The elections after the acknowledgement, up to the first whose winner is known to have lacked `offset`. */
+function suspects(
+  offset: number,
+  atAck: TimedState,
+  successor: StoredRecord | undefined,
+  { terms }: Scene,
+): Election[] {
+  const found: Election[] = [];
+  const lastEpoch = successor?.leaderEpoch ?? Number.POSITIVE_INFINITY;
+  for (const election of terms.elections) {
+    if (election.leaderEpoch <= atAck.leaderEpoch || election.leaderEpoch > lastEpoch) continue;
+    if (election.lowestOffset <= offset || election.leaderEpoch === lastEpoch) return [...found, election];
+    if (!election.wasAbsent) found.push(election);
+  }
+  return found;
+}
+
+/** The winner's disk lost the records, or it won although it was out of sync. */
+function lostOrLeftBehind(ack: Ack, election: Election, scene: Scene): Diagnosis | undefined {
+  const { winner, unclean } = election;
+  const isAcksAll = scene.account.plan.acks === "all";
+  const sinceAck = scene.terms.states.slice(ack.index, election.index);
+  const hasWinner = ({ isr, recovering }: TimedState) => !recovering && isr.includes(winner);
+  // A write that waits for a follower is acknowledged as the ISR shrinks, which can be before the observer sees that.
+  const surely = sinceAck.findLastIndex(
+    ({ t, leaderEpoch }) => leaderEpoch === sinceAck[0]?.leaderEpoch && t <= ack.range.write.t + OBSERVER_LAG_MS,
+  );
+  const wasInSync = winner === ack.broker || sinceAck.slice(unclean ? Math.max(surely, 0) : 0).some(hasWinner);
+
+  const fault = wasInSync ? diskFault(ack, election, scene) : undefined;
+  if (fault) return { cause: fault.kind === "wipe" ? "disk-lost" : "unsynced-data", fault };
+  if (!unclean || winner === ack.broker || (isAcksAll && wasInSync)) return undefined;
+  const atAck = isAcksAll ? sinceAck.find((state) => !hasWinner(state)) : undefined;
+  return { cause: "unclean-election", ...(atAck && { atAck }) };
+}
+
+/** The fault that erased the records from the winner's disk, unless it had copied them back by the election. */
+function diskFault({ range, offset }: Ack, election: Election, scene: Scene): RecordedFault | undefined {
+  const { winner } = election;
+  const { states } = scene.terms;
   const fault = scene.log.faults.findLast(
     (it) =>
       it.nodes.includes(winner) &&
       it.start <= election.t &&
-      (it.end ?? election.t) >= write.start &&
-      destroys(it, scene, offset + range.count),
+      (it.appliedAt ?? -1) >= range.write.start &&
+      erasedFrom(it, scene) <= offset,
   );
-  // A replica that rejoined the ISR under another leader had copied everything back.
-  const refilled = states.some(
-    (state, index) =>
-      state.t > (fault?.end ?? Number.POSITIVE_INFINITY) &&
-      state.leaderEpoch < election.leaderEpoch &&
-      state.isr.includes(winner) &&
+  if (fault?.end == null) return fault;
+  const { end } = fault;
+  const hasRejoined = states.some(
+    ({ t, leader, isr }, index) =>
+      t > end &&
+      index < election.index &&
+      leader !== winner &&
+      isr.includes(winner) &&
       !states[index - 1]?.isr.includes(winner),
   );
-  const wasLeftBehind = election.recovering && !hadIt;
-  if (fault && !refilled && !wasLeftBehind) {
-    return { cause: fault.kind === "wipe" ? "disk-lost" : "unsynced-data", fault } as const;
-  }
-  if (wasLeftBehind) return { cause: "unclean-election" } as const;
-  return !wasCommitted && winner !== atAck.leader ? ({ cause: "unreplicated-write" } as const) : undefined;
+  return hasRejoined ? undefined : fault;
 }
 
-function destroys({ kind, proof, cuts }: RecordedFault, { topic, partition }: PartitionId, endOffset: number): boolean {
-  if (kind === "wipe") return proof !== null;
-  return cuts.some((cut) => cut.topic === topic && cut.partition === partition && cut.fromOffset < endOffset);
+/** The leader changed before a follower had fetched an acks=1 write. */
+function neverCopied(ack: Ack, election: Election, scene: Scene): Diagnosis | undefined {
+  // Consumers get only what every in-sync replica has.
+  const wasCommitted = scene.account.plan.acks === "all" || scene.readOf(ack.range) > 0;
+  if (wasCommitted || election.winner === ack.broker || hadTimeToCopy(ack, election, scene)) return undefined;
+  return { cause: "unreplicated-write" };
 }
 
-/** The controller elects a dead broker that it has not fenced yet. Such a leader drops nothing. */
-function couldLead(election: TimedState, states: readonly TimedState[], log: ClusterLog): boolean {
-  const until = states.find((state) => state.leaderEpoch > election.leaderEpoch)?.t;
-  if (until === undefined) return true;
-  return !log.faults.some(
-    ({ kind, nodes, start, end }) =>
-      leavesNodeDown(kind) &&
-      kind !== "stop" &&
-      nodes.includes(election.leader as NodeId) &&
-      start <= election.t &&
-      (end ?? until) >= until,
+/** Whether the winner stayed in the ISR, undisturbed, for longer than a follower that lacked the write could have. */
+function hadTimeToCopy({ range: { write }, broker, index }: Ack, election: Election, { log, terms }: Scene): boolean {
+  const lagMs = Number(log.brokerSetting("replica.lag.time.max.ms")) || STOCK_LAG_MS;
+  const dueAt = write.t + LAG_CHECK_FACTOR * lagMs + OBSERVER_LAG_MS;
+  const isInvolved = (node: NodeId) => node === broker || node === election.winner || log.isVoter(node);
+  return (
+    dueAt < election.t &&
+    terms.states.slice(index, election.index).every(({ isr }) => isr.includes(election.winner)) &&
+    !log.faultsDuring(write.start, dueAt).some(({ nodes }) => nodes.some(isInvolved))
   );
-}
-
-/** The run that holds `offset` in a log. */
-export function holderOf(runs: readonly RecordRun[], offset: number): RecordRun | undefined {
-  let low = 0;
-  for (let high = runs.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if ((runs[middle]?.[3] ?? 0) <= offset) low = middle + 1;
-    else high = middle;
-  }
-  const run = runs[low - 1];
-  return run && offset < run[3] + run[2] ? run : undefined;
 }

@@ -1,116 +1,107 @@
 import { describeMembers } from "../../model/expectation/topic.ts";
-import { effectiveMinIsr, partitionKey } from "../../model/partition.ts";
-import type { ProducerPlan } from "../../model/plan.ts";
+import { partitionKey } from "../../model/partition.ts";
 import { endOffsetOf } from "../../model/records.ts";
 import type { Loss } from "../../model/result.ts";
 import { counted, formatCount, seconds } from "../../model/text.ts";
-import { type Diagnosis, holderOf, type Scene } from "./cause.ts";
+import type { Diagnosis } from "./cause.ts";
+import { erasedFrom, type Scene, storedFrom } from "./scene.ts";
+import type { Election } from "./terms.ts";
 
-type Facts = Omit<Loss, "explanation" | "prevention">;
+export type LossFacts = Omit<Loss, "explanation" | "prevention">;
 
-export function explain(loss: Facts, diagnosis: Diagnosis, scene: Scene, producers: readonly ProducerPlan[]): string[] {
+export function pronounFor({ count }: LossFacts): string {
+  return count === 1 ? "it" : "them";
+}
+
+export function explain(loss: LossFacts, diagnosis: Diagnosis, scene: Scene): string[] {
   const sentences = [
     acknowledged(loss, scene),
-    dropped(diagnosis, scene),
-    nowHolding(loss, scene, producers),
-    loss.readByConsumers > 0 && `A consumer had already read ${formatCount(loss.readByConsumers)} of them.`,
+    ...dropped(loss, diagnosis, scene),
+    nowHolding(loss, scene),
+    alreadyRead(loss),
     loss.modelled && "This outcome is modelled: the power loss is simulated from Kafka's flush rules.",
   ];
   return sentences.filter((sentence) => typeof sentence === "string");
 }
 
-function acknowledged({ producer, count, broker, offsets, leaderEpoch, isr, ackedAt }: Facts, scene: Scene): string {
+function acknowledged(
+  { producer, count, broker, offsets, leaderEpoch, isr, ackedAt }: LossFacts,
+  scene: Scene,
+): string {
   const [from, to] = ackedAt.map(seconds);
   const what = `${counted(count, "record")} of ${producer} (acks=${scene.account.plan.acks})`;
   const when = from === to ? `at ${from}` : `from ${from} to ${to}`;
-  if (broker === null || !offsets)
-    return `The client reported ${what} as acknowledged ${when}, but no broker had said so.`;
-  const where = offsets[0] === offsets[1] ? `offset ${offsets[0]}` : `offsets ${offsets[0]} to ${offsets[1]}`;
+  if (broker === null) return `The client reported ${what} as acknowledged ${when}, but no broker had said so.`;
+  const span = offsets && (offsets[0] === offsets[1] ? `offset ${offsets[0]}` : `offsets ${offsets.join(" to ")}`);
+  const where = span ? `at ${span} of ${partitionKey(scene)}` : `in ${partitionKey(scene)}`;
   const state = leaderEpoch === null ? "" : `, in leader epoch ${leaderEpoch}, with ISR ${describeMembers(isr)}`;
-  return `Broker ${broker} acknowledged ${what} ${when}, at ${where} of ${partitionKey(scene)}${state}.`;
+  return `Broker ${broker} acknowledged ${what} ${when}, ${where}${state}.`;
 }
 
-function dropped({ cause, broker, election, fault }: Diagnosis, { log }: Scene): string | undefined {
-  const winner = `broker ${election?.leader}`;
-  const elected = election && `at ${seconds(election.t)} ${winner} became leader, in epoch ${election.leaderEpoch}`;
-  const truncated =
-    election && election.replicas.length > 1 ? ", and the other replicas cut their logs back to match it" : "";
-  switch (cause) {
-    case "unreplicated-write":
-      return `With acks=1 nothing waited for the followers, and ${elected}, without them. Broker ${broker} cut its log back to match.`;
-    case "unclean-election": {
-      const byOperator = log.elections.some((it) => it.election === "unclean" && it.t <= (election?.t ?? 0));
-      const how = byOperator ? "an operator's unclean election" : "an unclean election";
-      return `Through ${how}, ${elected}. It was outside the ISR and lacked them${truncated}.`;
-    }
-    case "unsynced-data":
-      return `At ${seconds(fault?.start ?? 0)} ${winner} lost power before it had fsynced them. Then ${elected}${truncated}.`;
-    case "disk-lost":
-      return `At ${seconds(fault?.start ?? 0)} ${winner} lost its disk. Then ${elected}, with an empty log${truncated}.`;
-    case "client":
-      return broker === undefined
-        ? undefined
-        : "The client had reused the sequence number of a send that it gave up on. So the broker rightly took them " +
-            "for a retry, answered with the earlier record's offset, and stored nothing.";
-    case "unexplained":
-      return "No election, disk fault or client mistake in the history accounts for this. It may be a bug in Kafka or in kafka-chaos: keep this run, and report it.";
+function dropped(loss: LossFacts, { cause, election, fault }: Diagnosis, scene: Scene): (string | false)[] {
+  const them = pronounFor(loss);
+  if (cause === "client") {
+    return [
+      loss.broker !== null &&
+        "The client had reused the sequence number of a send that it gave up on. So the broker rightly took this " +
+          "send for a retry, answered with the earlier one's offset, and stored nothing.",
+    ];
   }
+  if (!election) {
+    return [
+      "No election, disk fault or client mistake in the history accounts for this.",
+      "It may be a bug in Kafka or in kafka-chaos: keep this run, and report it.",
+    ];
+  }
+
+  const winner = `broker ${election.winner}`;
+  const elected = `At ${seconds(election.t)} ${winner} became leader, in epoch ${election.leaderEpoch}, without ${them}`;
+  const followed =
+    (scene.terms.states[0]?.replicas.length ?? 1) > 1 &&
+    "The other replicas then matched their logs to the new leader's.";
+  if (fault) {
+    const damage =
+      cause === "disk-lost"
+        ? "lost its disk"
+        : `lost power, and with it what it had not fsynced, from offset ${erasedFrom(fault, scene)} on`;
+    return [`At ${seconds(fault.start)} ${winner} ${damage}.`, `${elected}.`, followed];
+  }
+  if (cause === "unclean-election") {
+    const how = election.unclean === "operator" ? "an operator's unclean election" : "an unclean election";
+    return [leaderTrouble(loss, election, scene), `${elected}: it was outside the ISR, and won ${how}.`, followed];
+  }
+  const wentOn = loss.ackedAt[1] > election.t;
+  return [
+    "With acks=1 nothing waited for the followers.",
+    leaderTrouble(loss, election, scene),
+    `${elected}.`,
+    wentOn && `Broker ${loss.broker} had not heard of that, and went on acknowledging.`,
+    followed,
+  ];
 }
 
-function nowHolding({ offsets }: Facts, { runs }: Scene, producers: readonly ProducerPlan[]): string | undefined {
+/** The faults that were in force on the old leader when it was replaced. */
+function leaderTrouble({ broker }: LossFacts, { t }: Election, { log }: Scene): string | false {
+  const faults = log.faultsDuring(t, t).filter(({ nodes }) => nodes.some((node) => node === broker));
+  const list = faults.map(({ label, start }) => `"${label}" at ${seconds(start)}`).join(" and ");
+  return faults.length > 0 && `Broker ${broker} was hit by ${list}.`;
+}
+
+function nowHolding({ offsets }: LossFacts, scene: Scene): string | undefined {
   if (!offsets) return undefined;
   const [offset] = offsets;
-  const holder = holderOf(runs, offset);
-  if (!holder) return `The log now ends at offset ${endOffsetOf(runs)}.`;
-  const [producer, first, , start, epoch] = holder;
-  const record = producers[producer]
-    ? `record ${first + offset - start} of ${producers[producer].name}`
-    : "a foreign record";
-  return `Offset ${offset} now holds ${record}, from leader epoch ${epoch}.`;
+  const stored = storedFrom(scene, offset);
+  if (!stored) {
+    const end = endOffsetOf(scene.runs);
+    return end === 0 ? "The log is now empty." : `The log's last offset is now ${end - 1}.`;
+  }
+  if (stored.offset > offset) return `The log now skips offset ${offset}, and goes on at ${stored.offset}.`;
+  const record = stored.account ? `record ${stored.record} of ${stored.account.plan.name}` : "a foreign record";
+  return `Offset ${offset} now holds ${record}, from leader epoch ${stored.leaderEpoch}.`;
 }
 
-export function prevention(
-  { cause, atAck, election, fault }: Diagnosis,
-  { account, log, topic }: Scene,
-): string | null {
-  if (cause === "unexplained") return null;
-  if (cause === "client")
-    return "Use a client that starts a new producer session after a failed send, or turn kafkajs's idempotent option off.";
-  if (!atAck || !election) return null;
-
-  const { replicas } = atAck;
-  const minIsr = effectiveMinIsr(Number(log.setting(topic, "min.insync.replicas", election.t) ?? 1), replicas);
-  const safeWrites = [account.plan.acks !== "all" && "acks=all", minIsr < 2 && "min.insync.replicas=2"]
-    .filter(Boolean)
-    .join(" with ");
-  const isSingleCopy = replicas.length === 1;
-  if (cause === "unreplicated-write")
-    return `${safeWrites} would have held back the acknowledgement until a follower had them.`;
-  if (cause === "unclean-election") {
-    const refusal = atAck.isr.length < 2 && safeWrites ? `${safeWrites} would have refused these writes. ` : "";
-    return `${refusal}With no unclean election (unclean.leader.election.enable=false), the partition would have waited for an in-sync replica.`;
-  }
-
-  const damaged = new Set(
-    log
-      .faultsDuring(fault?.start ?? 0, election.t)
-      .filter(({ kind }) => kind === "wipe" || kind === "powerLoss")
-      .flatMap(({ nodes }) => nodes),
-  );
-  const hadIntactCopy = atAck.isr.some((broker) => !damaged.has(broker));
-  const cures = [
-    cause === "unsynced-data" && "flush.messages=1 would have fsynced them before the acknowledgement.",
-    isSingleCopy && "A replication factor of 3 would have kept other copies.",
-    !isSingleCopy && safeWrites && atAck.isr.length < 2 && `${safeWrites} would have refused these writes.`,
-    hadIntactCopy &&
-      !log.cluster?.elr &&
-      "Eligible Leader Replicas (Kafka 4.0 on), with min ISR 2, would have waited for a replica that was intact.",
-    hadIntactCopy &&
-      log.cluster?.elr &&
-      "Bringing an intact replica back first, without a crash in between, would have made it the leader.",
-  ].filter(Boolean);
-  return (
-    cures.join(" ") ||
-    "No setting survives losing every copy: that takes more replicas, on disks that do not fail together."
-  );
+function alreadyRead(loss: LossFacts): string | false {
+  const { count, readByConsumers } = loss;
+  const share = readByConsumers === count ? pronounFor(loss) : `${formatCount(readByConsumers)} of them`;
+  return readByConsumers > 0 && `A consumer had already read ${share}.`;
 }

@@ -36,8 +36,9 @@ export class ConsumerEvidence implements Evidence {
     return this.#quietSince + STALL_MS;
   }
 
-  reaches(): boolean {
-    return true;
+  /** Silence shows a stall. That it went on reading takes a later read, as a stall is noticed only some time in. */
+  reaches(time: number): boolean {
+    return this.#anyOf.includes("stalled") || this.#quietSince >= time;
   }
 
   contradicts(): boolean {

@@ -25,14 +25,15 @@ export class ProducerEvidence implements Evidence {
     this.#lanes = Array.from({ length: partitions }, () => ({ streak: 0, lastEnd: -1 }));
   }
 
-  add(event: HistoryEvent): void {
+  add(event: HistoryEvent, until: number): void {
     if (event.type !== "write" || event.producer !== this.#producer.name || event.start < this.#start) return;
     const lane = this.#lanes[event.partition];
     if (!lane) return;
+    lane.lastEnd = event.t;
+    if (event.start > until) return;
     const response = responseOf(event, this.#producer.acks);
     lane.seen = response === "error" ? errorOf(event) : response;
     lane.streak = this.#anyOf.includes(response) ? lane.streak + 1 : 0;
-    lane.lastEnd = event.t;
     if (lane.streak === 0) this.#contrary = lane.seen;
   }
 

@@ -24,9 +24,13 @@ export class TopicEvidence implements Evidence {
     this.#context = context;
   }
 
-  add(event: HistoryEvent): void {
+  add(event: HistoryEvent, until: number): void {
     if (event.type !== "probe" || event.topic !== this.#topic || event.start < this.#context.start) return;
-    this.#probe = { readable: this.#context.isComplete(event), t: event.t };
+    const isLate = event.start > until;
+    this.#probe = {
+      readable: isLate && this.#probe ? this.#probe.readable : this.#context.isComplete(event),
+      t: event.t,
+    };
   }
 
   holdsAt(): boolean {

@@ -42,7 +42,7 @@ export class Watch {
 
   add(event: HistoryEvent): void {
     if (this.#verdict) return;
-    this.#evidence.add(event);
+    this.#evidence.add(event, this.#until);
     this.#evaluate(event.t);
   }
 
@@ -56,6 +56,11 @@ export class Watch {
     return { name: this.expectation.name, expected: this.#expected, seen, met };
   }
 
+  /** How long it has to stay true. */
+  get #until(): number {
+    return (this.#trueSince ?? Number.POSITIVE_INFINITY) + this.#timing.forMs;
+  }
+
   #expire(now: number): void {
     if (this.#verdict) return;
     const deadline = this.#timing.start + this.#timing.withinMs;
@@ -63,7 +68,7 @@ export class Watch {
       if (now > deadline) this.#decide(this.#evidence.contradicts() ? false : null, deadline);
       return;
     }
-    const until = this.#trueSince + this.#timing.forMs;
+    const until = this.#until;
     if (now > until && this.#evidence.reaches(until)) this.#decide(true, until);
   }
 
