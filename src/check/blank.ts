@@ -14,6 +14,7 @@ export function withoutHistory(
     repeat,
     status,
     reasons: [reason],
+    sound: false,
     description: "",
     tags: [],
     startedAt: null,

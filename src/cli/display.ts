@@ -2,7 +2,7 @@ import { createLogUpdate } from "log-update";
 import type { Progress } from "../docker/progress.ts";
 import type { HistoryEvent } from "../model/history.ts";
 import type { ScenarioResult } from "../model/result.ts";
-import { renderScenario, title } from "../report/terminal/index.ts";
+import { briefLine, renderScenario, title } from "../report/terminal/index.ts";
 import { LiveStatus } from "../report/terminal/live.ts";
 import { paragraph, printable, type Style, terminalStyle } from "../report/terminal/style.ts";
 import type { Job } from "../run/jobs.ts";
@@ -23,10 +23,13 @@ export class Display implements SuiteListener, Progress {
   readonly #style: Style;
   readonly #redraw: ReturnType<typeof createLogUpdate> | undefined;
   readonly #timer: NodeJS.Timeout | undefined;
+  readonly #brief: boolean;
   #status: LiveStatus | undefined;
   #frame = 0;
 
-  constructor(context: Context) {
+  /** A brief one gives each scenario a single line, for commands that run many and draw their own conclusions. */
+  constructor(context: Context, { brief = false } = {}) {
+    this.#brief = brief;
     this.signal = context.signal;
     this.#context = context;
     this.#style = styleOf(context);
@@ -42,6 +45,7 @@ export class Display implements SuiteListener, Progress {
 
   onStart({ plan, ...job }: Job): void {
     this.#status = new LiveStatus(plan);
+    if (this.#brief) return;
     const description =
       plan.description && `\n${this.#style.colors.dim(paragraph("", plan.description.trim(), this.#style))}`;
     this.print(`${title({ ...job, kafka: plan.cluster.image ?? job.kafka }, this.#style)}${description}\n`);
@@ -49,12 +53,13 @@ export class Display implements SuiteListener, Progress {
 
   onEvent(event: HistoryEvent): void {
     const line = this.#status?.add(event, this.#style.colors);
-    if (line) this.print(line);
+    if (line && !this.#brief) this.print(line);
   }
 
   onResult(result: ScenarioResult): void {
     this.#status = undefined;
-    this.print(`\n${renderScenario(result, this.#style)}`);
+    if (this.#brief) this.print(briefLine(result, this.#style));
+    else this.print(`\n${renderScenario(result, this.#style)}`);
   }
 
   print(text: string): void {

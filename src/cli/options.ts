@@ -36,3 +36,28 @@ export function imageName(value: string): string {
     throw new InvalidArgumentError("Give an image's name, such as apache/kafka:4.3.2.");
   return value;
 }
+
+export const OUTPUT_OPTION = [
+  "-o, --output <folder>",
+  "the run's own folder (default: reports/<time>-<name>)",
+] as const;
+
+/** A command as it can be run again, which `--output` cannot. */
+export function withoutOutput(args: readonly string[]): string[] {
+  const isFlag = (arg: string | undefined) => arg === "-o" || arg === "--output";
+  return args.filter((arg, index) => !isFlag(arg) && !isFlag(args[index - 1]) && !/^(--output=|-o.)/.test(arg));
+}
+
+export interface MirrorOptions {
+  racks?: number;
+  offsetsReplicationFactor?: number;
+}
+
+const MAX_BROKERS = 9;
+
+/** For what config files often do not tell about a cluster. */
+export function addMirrorOptions(command: Command): Command {
+  return command
+    .option("--racks <n>", "number of racks that the brokers are spread over", wholeNumber(MAX_BROKERS))
+    .option("--offsets-replication-factor <n>", "replication factor of the offsets topic", wholeNumber(MAX_BROKERS));
+}

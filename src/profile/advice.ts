@@ -1,11 +1,10 @@
 import { OFFSETS_TOPIC } from "../model/partition.ts";
-import { type Edit, isEditable, pass, run, type Scalar, setInFile } from "./edit.ts";
+import type { Edit } from "../model/verification.ts";
+import { isEditable, pass, run, type Scalar, setInFile } from "./edit.ts";
 import { FLAG_NAMES } from "./merge/flags.ts";
 import type { ProducerAcks, ProducerProfile, Profile, SettingName, Site, TopicProfile } from "./profile.ts";
 import { reassign } from "./reassignment.ts";
 import { SETTINGS } from "./settings.ts";
-
-export type { Edit };
 
 type TopicChange =
   | { setting: "replicationFactor" | "minInsyncReplicas" | "flushMessages"; value: number }

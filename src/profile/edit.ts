@@ -1,21 +1,7 @@
 import { stringify } from "yaml";
+import type { Edit } from "../model/verification.ts";
 import { variableOfKey } from "./formats/compose-images.ts";
 import type { Site } from "./profile.ts";
-
-/** One thing for a person to do. */
-export interface Edit {
-  /**
-   * "replace" the setting at `line`; "add" the snippet to the file, at or under `line`; "run" it in a shell; "pass" it
-   * as a flag. A YAML snippet shows the keys that lead to the setting, to be merged with those in the file.
-   */
-  action: "replace" | "add" | "run" | "pass";
-  file?: string;
-  line?: number;
-  language: "properties" | "yaml" | "sh";
-  snippet: string;
-  /** What the edit does not do, or what must follow it. */
-  note?: string;
-}
 
 export type Scalar = string | number | boolean;
 

@@ -1,4 +1,5 @@
-import { type Edit, run } from "./edit.ts";
+import type { Edit } from "../model/verification.ts";
+import { run } from "./edit.ts";
 import type { ClusterProfile } from "./profile.ts";
 
 /** Keeps each partition's replicas, and adds the least loaded brokers from racks that it is not yet in. */

@@ -2,10 +2,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { withoutHistory } from "../check/blank.ts";
 import { Checker } from "../check/checker.ts";
+import { assess } from "../check/verification/index.ts";
 import { ExplainedError, messageOf } from "../model/errors.ts";
 import { FORMAT_VERSION } from "../model/history.ts";
 import type { RunInfo, RunResult, ScenarioIdentity, ScenarioResult } from "../model/result.ts";
 import { worstStatus } from "../model/status.ts";
+import type { Trial } from "../model/verification.ts";
 import { readHistory } from "../store/history-reader.ts";
 import { HISTORY_FILE } from "../store/layout.ts";
 import { readResult } from "../store/run-folder.ts";
@@ -44,8 +46,10 @@ export async function judgeScenario(
 export function toRunResult(
   { toolVersion, startedAt, command, ci, shard }: RunInfo,
   scenarios: ScenarioResult[],
+  trial?: Trial,
 ): RunResult {
-  const status = worstStatus(scenarios.map((scenario) => scenario.status));
+  const verification = trial && assess(trial, scenarios);
+  const status = verification?.status ?? worstStatus(scenarios.map((scenario) => scenario.status));
   return {
     formatVersion: FORMAT_VERSION,
     status,
@@ -54,6 +58,7 @@ export function toRunResult(
     command,
     ...(ci && { ci }),
     ...(shard && { shard }),
+    ...(verification && { verification }),
     scenarios,
   };
 }
@@ -72,12 +77,18 @@ export async function judgeRun(path: string): Promise<{ folder: string; result: 
     };
     scenarios.push(neverBegan ? blank : noteTampering(await judgeScenario(folder, stored), stored));
   }
-  return { folder, result: toRunResult(result, scenarios) };
+  return { folder, result: toRunResult(result, scenarios, result.verification?.trial) };
 }
 
 /** A history that has changed since its run may still show a finding, but it cannot vouch for a pass. */
 function noteTampering(judged: ScenarioResult, stored: ScenarioResult): ScenarioResult {
   if (stored.checksum === null || judged.checksum === null || judged.checksum === stored.checksum) return judged;
   const reasons = [...judged.reasons, "the history does not match the checksum that its run recorded"];
-  return { ...judged, checksum: stored.checksum, status: worstStatus([judged.status, "inconclusive"]), reasons };
+  return {
+    ...judged,
+    checksum: stored.checksum,
+    status: worstStatus([judged.status, "inconclusive"]),
+    reasons,
+    sound: false,
+  };
 }

@@ -11,6 +11,7 @@ import { report } from "./report.ts";
 import { run } from "./run.ts";
 import { setup } from "./setup.ts";
 import { validate } from "./validate.ts";
+import { verify } from "./verify.ts";
 
 export const COMMANDS: AddCommand[] = [
   run,
@@ -18,6 +19,7 @@ export const COMMANDS: AddCommand[] = [
   validate,
   init,
   inspect,
+  verify,
   check,
   report,
   merge,

@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import type { AddCommand } from "../context.ts";
-import { addFilters, commaList, imageName, parseShard, type Shard, wholeNumber } from "../options.ts";
+import { addFilters, commaList, imageName, OUTPUT_OPTION, parseShard, type Shard, wholeNumber } from "../options.ts";
 
 const MAX_REPEATS = 1000;
 
@@ -28,7 +28,7 @@ export const run: AddCommand = (program, context) => {
     .option("--shard <i/n>", "run only this share of the scenarios", parseShard)
     .option("--bail", "stop after the first scenario that does not pass")
     .option("--keep", "leave the cluster up afterwards")
-    .option("-o, --output <folder>", "the run's own folder (default: reports/<time>-<name>)")
+    .option(...OUTPUT_OPTION)
     .addOption(new Option("--demo").hideHelp())
     .action(async (paths: string[], options: RunOptions) => {
       const { runScenarios } = await import("../run-scenarios.ts");

@@ -1,13 +1,14 @@
 import { formatCount } from "../../model/text.ts";
 
 /** `good` is for what was shown to be safe, and never for what merely went as expected. */
-export type Tone = "good" | "loss" | "warning" | "doubt" | "neutral" | "failure" | "expected";
+export type Tone = "good" | "loss" | "warning" | "caution" | "doubt" | "neutral" | "failure" | "expected";
 
 /** Shapes that carry each tone for those who cannot tell its colour. */
 export const MARKS: Record<Tone, string> = {
   good: "●",
   loss: "✕",
   warning: "▲",
+  caution: "△",
   doubt: "?",
   neutral: "○",
   failure: "!",
@@ -36,6 +37,8 @@ export interface Section {
   title: string;
   paragraphs?: string[];
   tables?: Table[];
+  /** Shown after the tables, line for line. */
+  snippets?: { caption: string; code: string }[];
   /** Said after the tables. */
   notes?: string[];
 }

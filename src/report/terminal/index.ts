@@ -4,6 +4,7 @@ import { counted, seconds } from "../../model/text.ts";
 import { expectationsTable } from "./expectations.ts";
 import { consumersTable, ledgerTable } from "./ledger.ts";
 import { paragraph, printable, type Style, statusText } from "./style.ts";
+import { renderVerification } from "./verification.ts";
 import { matrixGrid, writesTable } from "./writes.ts";
 
 const MAX_LOSSES = 4;
@@ -52,10 +53,16 @@ function verdictLine(scenario: Findings, style: Style): string {
   return `${verdict}  ${title(scenario, style)}${durationMs >= 100 ? colors.dim(` · ${seconds(durationMs)}`) : ""}${loss}`;
 }
 
-export function renderSummary({ scenarios }: RunResult, style: Style): string {
+export function renderSummary({ scenarios, verification }: RunResult, style: Style): string {
+  if (verification) return renderVerification(verification, style);
   const count = (status: Status) => scenarios.filter((scenario) => scenario.status === status).length;
   const statuses = (["passed", "failed", "error", "inconclusive", "skipped"] as const).filter(count);
   const totals = statuses.map((status) => `${count(status)} ${status}`).join(", ") || "nothing to run";
   const list = scenarios.length > 1 ? [...scenarios.map((scenario) => verdictLine(scenario, style)), ""] : [];
   return [...list, `${counted(scenarios.length, "scenario")}: ${totals}`].join("\n");
+}
+
+export function briefLine({ name, sound, reasons, durationMs }: Findings, style: Style): string {
+  const line = `${style.colors.dim(seconds(durationMs).padStart(7))}  ${printable(name)}`;
+  return sound ? line : `${line}\n${style.colors.yellow(paragraph("         ", reasons[0] ?? "", style))}`;
 }

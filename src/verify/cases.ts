@@ -1,0 +1,149 @@
+import { getOrAdd } from "../model/maps.ts";
+import type { Acks } from "../model/plan.ts";
+import { counted } from "../model/text.ts";
+import { FLAG_NAMES } from "../profile/merge/flags.ts";
+import type { Profile, Settings, TopicProfile, TopicSettingName, Value } from "../profile/profile.ts";
+import { INHERITABLE, isMirroredByRole, type Mirror, type Remarks } from "./mirror.ts";
+import { evenShare, type Inheritable, nameOf, type Setup } from "./setup.ts";
+
+/** Like topics under one value of acks. */
+export interface Case {
+  /** Empty when the inputs name no topic, and this stands for the brokers' defaults. */
+  topics: string[];
+  /** The producers with these acks. */
+  producers: string[];
+  /** More than one where a setting is unknown. */
+  variants: Setup[];
+  /** What would tell the variants apart. */
+  flags: string[];
+}
+
+type TopicSettings = Settings<TopicSettingName> & Partial<Pick<TopicProfile, "replicas">>;
+type TopicSetup = Omit<Setup, "acks">;
+
+export function casesOf(profile: Profile, mirror: Mirror, remarks: Remarks): Case[] {
+  const named = Object.entries(profile.topics);
+  const topics: [string | undefined, TopicSettings][] = named.length > 0 ? named : [[undefined, profile.defaults]];
+  const groups = new Map<string, { topics: string[]; variants: TopicSetup[]; flags: string[] }>();
+  const untestable = new Map<string, string[]>();
+
+  for (const [name, settings] of topics) {
+    const found = variantsOf(settings, name === undefined, profile, mirror);
+    const names =
+      typeof found === "string"
+        ? getOrAdd(untestable, found, () => [])
+        : getOrAdd(groups, JSON.stringify(found), () => ({ ...found, topics: [] })).topics;
+    if (name !== undefined) names.push(name);
+  }
+  for (const [reason, names] of untestable) remarks.gaps.push(`${describeTopics(names)}: not tested, as ${reason}`);
+  if (topics.some(([, { flushMs }]) => typeof flushMs.value === "number")) {
+    remarks.notes.push("flush.ms was not mirrored: it narrows what a power loss takes, but cannot rule the loss out.");
+  }
+
+  return [...groups.values()]
+    .sort((a, b) => b.topics.length - a.topics.length)
+    .flatMap((group) =>
+      acksOf(profile).map(({ values, producers }) => ({
+        topics: group.topics,
+        producers,
+        variants: distinct(group.variants.flatMap((variant) => values.map((acks) => ({ ...variant, acks })))),
+        flags: [...group.flags, ...(values.length > 1 ? [FLAG_NAMES.acks] : [])],
+      })),
+    );
+}
+
+export function describeTopics([first, ...others]: readonly string[]): string {
+  if (first === undefined) return "topics with the brokers' defaults";
+  return others.length > 1 ? `${first} and ${counted(others.length, "more topic")}` : [first, ...others].join(" and ");
+}
+
+export function distinct(setups: readonly Setup[]): Setup[] {
+  return [...new Map(setups.map((setup) => [nameOf(setup), setup])).values()];
+}
+
+/** The inputs do not say which producer writes to which topic, so each is tried on all. */
+function acksOf({ producers }: Profile): { values: Acks[]; producers: string[] }[] {
+  const byAcks = new Map<string, { values: Acks[]; producers: string[] }>();
+  for (const { name, acks } of producers) {
+    const values = plausible(acks, ["1", "all"]).map((text) => (text === "all" ? text : text === "1" ? 1 : 0));
+    getOrAdd(byAcks, values.join(), () => ({ values, producers: [] })).producers.push(name);
+  }
+  return byAcks.size > 0 ? [...byAcks.values()] : [{ values: [1, "all"], producers: [] }];
+}
+
+function plausible<T>({ value, candidates }: Value<T>, otherwise: T[]): T[] {
+  return value !== null ? [value] : (candidates ?? otherwise);
+}
+
+/** Or why the topic cannot be tested. */
+function variantsOf(settings: TopicSettings, isDefault: boolean, profile: Profile, mirror: Mirror) {
+  const factors = plausible(settings.replicationFactor, []);
+  if (factors.length === 0) return `the replication factor is unknown. ${FLAG_NAMES.replicationFactor} settles it.`;
+  if (factors.some((factor) => factor > mirror.brokers)) return "there are more replicas than brokers to hold them.";
+
+  const isInherited = (name: Inheritable) =>
+    (isDefault || (settings as TopicProfile)[name].inherited) &&
+    isMirroredByRole(profile, name) &&
+    [profile.roles[name].brokers.value, profile.roles[name].controllers.value].includes(settings[name].value) &&
+    settings[name].value !== null;
+  const isBlind = (name: Inheritable) =>
+    mirror.controllers !== "combined" && profile.roles[name].controllers.value === null;
+  // Controllers elect. With their config unseen, the brokers' value is all there is to go by.
+  const inherits = INHERITABLE.filter(
+    (name) => isInherited(name) && !(name === "uncleanLeaderElection" && isBlind(name)),
+  );
+
+  const minIsrs = plausible(settings.minInsyncReplicas, [1, 2]).map((value) => ({ value, inherits }));
+  const [stated] = minIsrs;
+  // Under ELR the controllers' min ISR is the one in force, and theirs may be unset.
+  if (
+    mirror.elr &&
+    stated &&
+    stated.value > 1 &&
+    inherits.includes("minInsyncReplicas") &&
+    isBlind("minInsyncReplicas")
+  ) {
+    minIsrs.push({ value: 1, inherits });
+    stated.inherits = inherits.filter((name) => name !== "minInsyncReplicas");
+  }
+  const uncleans = plausible(settings.uncleanLeaderElection, [false, true]);
+  // Never flushing is the worst case, so assuming it cannot make a pass.
+  const flushMessages = settings.flushMessages.value ?? "never";
+
+  const variants = factors.flatMap((replicationFactor) =>
+    minIsrs.flatMap(({ value, inherits }) =>
+      uncleans.map(
+        (uncleanLeaderElection): TopicSetup => ({
+          replicationFactor,
+          minInsyncReplicas: value,
+          uncleanLeaderElection,
+          flushMessages,
+          inherits,
+          inOneRack: crowding(settings, replicationFactor, profile, mirror),
+        }),
+      ),
+    ),
+  );
+  const flags = [
+    factors.length > 1 && FLAG_NAMES.replicationFactor,
+    minIsrs.length > 1 && FLAG_NAMES.minInsyncReplicas,
+    uncleans.length > 1 && "--unclean or --no-unclean",
+  ].filter((flag) => flag !== false);
+  return { variants, flags };
+}
+
+/** The most replicas of one partition that really share a rack, if that is more than an even spread. */
+function crowding(
+  { replicas }: TopicSettings,
+  factor: number,
+  { cluster }: Profile,
+  mirror: Mirror,
+): number | undefined {
+  const [ids, racks] = [cluster.brokerIds.value, cluster.racks.value];
+  if (!replicas?.value || !ids || !racks?.length || mirror.racks.length === 0) return undefined;
+  const most = replicas.value.reduce((worst, brokers) => {
+    const homes = brokers.map((id) => racks[ids.indexOf(id)] ?? `unknown ${id}`);
+    return Math.max(worst, ...homes.map((home) => homes.filter((other) => other === home).length));
+  }, 0);
+  return most > evenShare(factor, mirror.racks) ? Math.min(most, factor) : undefined;
+}
