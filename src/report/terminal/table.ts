@@ -9,7 +9,7 @@ export interface Column<Row> {
 
 export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[], colors: Colors): string {
   const lines = [
-    columns.map(({ title }) => colors.dim(title)),
+    columns.map(({ title }) => title && colors.dim(title)),
     ...rows.map((row) => columns.map(({ cell }) => cell(row))),
   ];
   const widths = columns.map((_, index) =>
