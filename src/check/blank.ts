@@ -28,6 +28,7 @@ export function withoutHistory(
     expectations: [],
     violations: [],
     losses: [],
+    sound: false,
     judgements: {
       durability: NO_CLAIM,
       writeAvailability: NO_CLAIM,

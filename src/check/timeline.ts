@@ -53,6 +53,7 @@ export class TimelineCollector {
     const buckets = this.#buckets();
     const findings: Findings = {
       ...checked,
+      sound: true,
       judgements: judgementsOf(checked, writeAvailability, consumerAvailability),
       writeAvailability,
       consumerAvailability,
@@ -65,8 +66,7 @@ export class TimelineCollector {
 
   #buckets(): Buckets | undefined {
     const start = this.#health.knownSince;
-    const clients = this.#plan.producers.length + this.#plan.consumers.length;
-    return start === undefined ? undefined : new Buckets(start, this.#lastActivity, clients);
+    return start === undefined ? undefined : new Buckets(start, this.#lastActivity, this.#plan);
   }
 
   #timeline(buckets: Buckets, { losses }: Checked): Timeline {
@@ -84,7 +84,11 @@ export class TimelineCollector {
 }
 
 /** A failure can hide a doubt behind it, and after a broken rule the log itself is in question. */
-function isSound({ status, violations }: Checked, { doubts, errors, isCutOff, reachedReadBack }: Course): boolean {
+function isSound(
+  { status, violations, faults }: Checked,
+  { doubts, errors, isCutOff, reachedReadBack }: Course,
+): boolean {
   if (status !== "failed") return status === "passed";
-  return doubts.length + errors.length + violations.length === 0 && !isCutOff && reachedReadBack;
+  const areFaultsProven = faults.every(({ proof }) => proof !== null);
+  return doubts.length + errors.length + violations.length === 0 && areFaultsProven && !isCutOff && reachedReadBack;
 }

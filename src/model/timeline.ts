@@ -6,6 +6,8 @@ import type { WriteOutcome } from "./writes.ts";
 
 /** How a scenario unfolded, beyond its verdict. Times are milliseconds on the scenario's own clock. */
 export interface Observations {
+  /** Whether the run was whole and as planned, so that harm which was not seen did not happen. */
+  sound: boolean;
   judgements: Judgements;
   writeAvailability: WriteAvailability[];
   consumerAvailability: ConsumerAvailability[];
@@ -77,13 +79,15 @@ export interface Outage extends Span {
 
 export interface WriteAvailability {
   producer: string;
-  verdict: "stopped" | "unknown" | "kept writing" | "not exposed" | "no promise";
+  /** `interrupted` writes came back with the faults still in force. `stopped` ones did not. */
+  verdict: "stopped" | "interrupted" | "unknown" | "kept writing" | "not exposed" | "no promise";
   longestOutage: Outage | null;
 }
 
 export interface ConsumerAvailability {
   consumer: string;
-  verdict: "missed records" | "stalled" | "unknown" | "kept reading" | "not exposed";
+  /** `stalled` is to reads what `stopped` is to writes. */
+  verdict: "missed records" | "stalled" | "interrupted" | "unknown" | "kept reading" | "not exposed";
   longestWait: Outage | null;
 }
 
@@ -116,10 +120,11 @@ export type Verdict = Judgements[keyof Judgements]["verdict"];
 
 export const NO_CLAIM: Judgement<"unknown"> = { verdict: "unknown", detail: "This run cannot tell." };
 
-const HARMS = ["lost data", "stopped", "missed records", "stalled", "duplicated"] as const;
+/** Of each judgement, worst first. */
+export const HARMS = ["lost data", "stopped", "missed records", "stalled", "duplicated"] as const;
 
 /** Harm that was seen stands whatever else went wrong. Its absence counts only in a run that can be trusted. */
-export function isHarm(verdict: Verdict): verdict is (typeof HARMS)[number] {
+function isHarm(verdict: Verdict): verdict is (typeof HARMS)[number] {
   return HARMS.some((harm) => harm === verdict);
 }
 
@@ -130,6 +135,7 @@ export function withoutComfort<Seen extends Observations>(seen: Seen): Seen {
   const { durability, writeAvailability, consumerAvailability, duplicates } = seen.judgements;
   return {
     ...seen,
+    sound: false,
     judgements: {
       durability: doubt(durability, NO_CLAIM),
       writeAvailability: doubt(writeAvailability, NO_CLAIM),

@@ -1,5 +1,5 @@
 import type { RunResult, ScenarioResult } from "../model/result.ts";
-import { type Digest, digestsOf, emptyDigestText } from "./content/digest.ts";
+import { type Digest, digestsOf } from "./content/digest.ts";
 import { limitsSection, runEvidence } from "./content/evidence.ts";
 import { alertsSection, ledgerSection, performanceSection, readersSection } from "./content/figures.ts";
 import { gridSection } from "./content/grid.ts";
@@ -37,8 +37,8 @@ export function renderMarkdown(result: RunResult, options: ReportOptions = {}, m
     [outcome, data].map(({ note, ...it }) => `**${phrase(it)}**${note ? ` (${text(note)})` : ""}`).join("\n\n"),
   ];
   const body = [
-    ...concerns.map((it) => digest(it, run)),
-    ...(groups.length === 1 ? answers.map((it) => digest(it, run)) : []),
+    ...concerns.map(digest),
+    ...(groups.length === 1 ? answers.map(digest) : []),
     ...(groups.length > 0 ? [table(scenariosTable(groups))] : []),
     ...worthReading.flatMap((it) => scenario(it, groups.length === 1)),
   ];
@@ -83,8 +83,8 @@ function scenario(it: ScenarioResult, inFull: boolean): string[] {
   ];
 }
 
-function digest({ title, items }: Digest, run: RunResult): string {
-  return `**${title}**\n\n${items.length > 0 ? list(items.map(phrase)) : emptyDigestText(run)}`;
+function digest({ title, items, note }: Digest): string {
+  return [`**${title}**`, list(items.map(phrase)), note].filter(Boolean).join("\n\n");
 }
 
 function list(items: readonly string[]): string {

@@ -19,18 +19,19 @@ const IDLE_MS = 1000;
 const STALL_MS = 3000;
 
 type Writes = ReadonlyMap<string, readonly WriteEvent[]>;
-type Checked = Pick<Findings, "faults" | "consumers" | "durationMs">;
+type Checked = Pick<Findings, "faults" | "steps" | "consumers" | "durationMs">;
 
 export function writeAvailabilityOf(plan: Plan, writes: Writes, checked: Checked): WriteAvailability[] {
+  const neededHelp = helpOf(checked);
   return plan.producers.map(({ name, topic, acks }) => {
     const own = writes.get(name) ?? [];
-    const longestOutage = longest([...byPartition(own).values()].flatMap(outagesOf));
+    const outages = [...byPartition(own).values()].flatMap(outagesOf);
     const isExposed = exposureOf(plan, topic, checked);
     let verdict: WriteAvailability["verdict"] = "not exposed";
-    if (longestOutage) verdict = "stopped";
+    if (outages.length > 0) verdict = outages.some(neededHelp) ? "stopped" : "interrupted";
     else if (acks === 0) verdict = "no promise";
     else if (own.some(({ start }) => isExposed(start))) verdict = "kept writing";
-    return { producer: name, verdict, longestOutage };
+    return { producer: name, verdict, longestOutage: longest(outages) };
   });
 }
 
@@ -56,6 +57,7 @@ export function consumerAvailabilityOf(
   newReads: readonly EventOf<"read">[],
   checked: Checked,
 ): ConsumerAvailability[] {
+  const neededHelp = helpOf(checked);
   const results = new Map(Object.entries(checked.consumers));
   return plan.consumers.map(({ name, topic, group }) => {
     // The members of a group share the partitions, so one with nothing to do is not stalled.
@@ -65,30 +67,30 @@ export function consumerAvailabilityOf(
     const reads = newReads.filter(({ consumer }) => members.has(consumer));
     const readsByPartition = byPartition(reads);
     const producers = plan.producers.filter((producer) => producer.topic === topic);
-    const longestWait = longest(
-      producers.flatMap((producer) =>
-        [...byPartition(writes.get(producer.name) ?? [])].map(([partition, lane]) =>
-          longestWaitOf(producer, lane, readsByPartition.get(partition) ?? []),
-        ),
+    const waits = producers.flatMap((producer) =>
+      [...byPartition(writes.get(producer.name) ?? [])].flatMap(([partition, lane]) =>
+        waitsOf(producer, lane, readsByPartition.get(partition) ?? []),
       ),
     );
+    const longestWait = longest(waits);
+    const stalls = waits.filter((wait) => lengthOf(wait) >= STALL_MS);
 
     const missed = results.get(name)?.missed ?? null;
     const isExposed = exposureOf(plan, topic, checked);
     let verdict: ConsumerAvailability["verdict"] = "not exposed";
     if (missed) verdict = "missed records";
-    else if (longestWait && lengthOf(longestWait) >= STALL_MS) verdict = "stalled";
+    else if (stalls.length > 0) verdict = stalls.some(neededHelp) ? "stalled" : "interrupted";
     else if (missed === null) verdict = "unknown";
     else if (longestWait && reads.some(({ t }) => isExposed(t))) verdict = "kept reading";
     return { consumer: name, verdict, longestWait };
   });
 }
 
-/** The longest time from the start of a send until the group next got anything new from that partition. */
-function longestWaitOf({ rate }: ProducerPlan, lane: readonly WriteEvent[], reads: readonly { t: number }[]) {
+/** From the start of each send until the group next got anything new from that partition. */
+function waitsOf({ rate }: ProducerPlan, lane: readonly WriteEvent[], reads: readonly { t: number }[]) {
   const lastWriteEnd = lane.at(-1)?.t ?? 0;
   let next = 0;
-  const waits = lane.map(({ partition, start, t, failure }): Outage => {
+  return lane.map(({ partition, start, t, failure }): Outage => {
     while ((reads[next]?.t ?? Number.POSITIVE_INFINITY) < start) next++;
     const readAt = reads[next]?.t;
     // A producer that writes only on demand leaves nothing to wait for once its send has failed.
@@ -96,7 +98,14 @@ function longestWaitOf({ rate }: ProducerPlan, lane: readonly WriteEvent[], read
     const end = Math.min(readAt ?? lastWriteEnd, givenUpAt);
     return { partition, start, end, openEnded: end !== readAt };
   });
-  return longest(waits);
+}
+
+/** A test of whether an outage was not seen to end by itself: it outlasted a fault, an operator's action, or the run. */
+function helpOf({ faults, steps }: Checked): (outage: Outage) => boolean {
+  const actions = steps.filter(({ action }) => action === "alter" || action === "elect").map(({ start }) => start);
+  const help = new RangeSet();
+  for (const time of [...faults.map(({ end }) => end), ...actions]) if (time !== null) help.add(Math.floor(time), 1);
+  return (outage) => outage.openEnded || help.overlap(Math.ceil(outage.start), Math.floor(lengthOf(outage))) > 0;
 }
 
 /** A test of whether an applied fault was in force on one of the topic's brokers at a given time. */

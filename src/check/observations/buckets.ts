@@ -1,9 +1,10 @@
 import type { EventOf, WriteEvent } from "../../model/history.ts";
-import type { ProducerPlan } from "../../model/plan.ts";
+import { named, type Plan, type ProducerPlan } from "../../model/plan.ts";
 import type { ReadSeries, Span, WriteSeries } from "../../model/timeline.ts";
 import { outcomeOf } from "../../model/writes.ts";
 
 const MAX_BUCKETS = 160;
+const MIN_BUCKETS = 30;
 /** Shared by all clients, so that many clients get coarser series instead of a bigger report. */
 const MAX_POINTS = 12_000;
 /** Producers send at most every 50 ms, and a multiple of that keeps a steady rate from looking ragged. */
@@ -16,12 +17,18 @@ export class Buckets implements Span {
   readonly bucketMs: number;
   readonly #count: number;
 
-  constructor(start: number, end: number, clients: number) {
+  constructor(start: number, end: number, { producers, consumers, topics }: Plan) {
+    const clients = producers.length + consumers.length;
     const most = Math.min(MAX_BUCKETS, Math.ceil(MAX_POINTS / Math.max(clients, 1)));
     const lengthMs = Math.max(end - start, GRAIN_MS);
     this.start = start;
     this.end = start + lengthMs;
-    this.bucketMs = Math.ceil(lengthMs / most / GRAIN_MS) * GRAIN_MS;
+    // A slow producer would leave finer buckets empty, which would look like outages.
+    const pausesMs = producers.map(({ rate, topic }) =>
+      rate === "max" || rate === 0 ? 0 : (1000 * named(topics, topic).replicas.length) / rate,
+    );
+    const grainMs = Math.ceil(Math.max(GRAIN_MS, Math.min(Math.max(...pausesMs), lengthMs / MIN_BUCKETS)));
+    this.bucketMs = Math.ceil(lengthMs / most / grainMs) * grainMs;
     this.#count = Math.ceil(lengthMs / this.bucketMs);
   }
 

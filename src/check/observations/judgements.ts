@@ -11,6 +11,11 @@ import {
 } from "../../model/timeline.ts";
 
 const UNTOUCHED = "No fault touched the replicas that held the records.";
+const ENDINGS = {
+  stopped: "did not recover while the fault lasted",
+  stalled: "did not recover while the fault lasted",
+  interrupted: "recovered with no help",
+};
 
 export function judgementsOf(
   { producers, consumers }: Pick<Findings, "producers" | "consumers">,
@@ -57,10 +62,11 @@ function durability(ledgers: readonly ProducerResult[]): Judgements["durability"
 
 function writeAvailability(writers: readonly WriteAvailability[]): Judgements["writeAvailability"] {
   const those = (verdict: WriteAvailability["verdict"]) => writers.filter((it) => it.verdict === verdict);
-  const outage = longest(writers.map(({ longestOutage }) => longestOutage));
-  if (outage) {
-    const stopped = `${share(those("stopped"), writers, "producer")} could not write to a partition`;
-    return { verdict: "stopped", detail: `${stopped}. The longest outage lasted ${describeOutage(outage)}.` };
+  for (const verdict of ["stopped", "interrupted"] as const) {
+    const outage = longest(those(verdict).map(({ longestOutage }) => longestOutage));
+    if (!outage) continue;
+    const who = `${share(those(verdict), writers, "producer")} could not write to a partition`;
+    return { verdict, detail: `${who}, and ${ENDINGS[verdict]}. Longest outage: ${describeOutage(outage)}.` };
   }
   if (those("kept writing").length > 0) {
     const kept = share(those("kept writing"), writers, "producer");
@@ -84,9 +90,11 @@ function consumerAvailability(
   if (missed > 0) {
     return { verdict: "missed records", detail: `A group never got ${counted(missed, "record")} of the final log.` };
   }
-  if (wait && those("stalled").length > 0) {
-    const stalled = `${share(those("stalled"), readers, "consumer")} got nothing new from a partition`;
-    return { verdict: "stalled", detail: `${stalled}. The longest wait lasted ${describeOutage(wait)}.` };
+  for (const verdict of ["stalled", "interrupted"] as const) {
+    const stall = longest(those(verdict).map(({ longestWait }) => longestWait));
+    if (!stall) continue;
+    const who = `${share(those(verdict), readers, "consumer")} got nothing new from a partition`;
+    return { verdict, detail: `${who}, and ${ENDINGS[verdict]}. Longest wait: ${describeOutage(stall)}.` };
   }
   if (those("unknown").length > 0) return NO_CLAIM;
   if (wait && those("kept reading").length > 0) {

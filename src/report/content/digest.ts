@@ -1,6 +1,7 @@
 import type { RunResult, ScenarioResult } from "../../model/result.ts";
+import type { Status } from "../../model/status.ts";
 import { counted, formatCount } from "../../model/text.ts";
-import { describeOutage, longest } from "../../model/timeline.ts";
+import { describeOutage, lengthOf, longest, type WriteAvailability } from "../../model/timeline.ts";
 import { lossGroupsOf } from "./losses.ts";
 import { inRuns, type Repeats, repeatsOf, worstOf } from "./overview.ts";
 import type { Phrase, Tone } from "./table.ts";
@@ -13,9 +14,12 @@ export interface Digest {
   title: string;
   tone: Tone;
   items: Phrase[];
+  note?: string | undefined;
 }
 
-type Lists = Record<"lost" | "stopped" | "survived", Phrase[]>;
+/** The heaviest are listed first. */
+type Weighed = Phrase & { weight: number };
+type Lists = Record<"lost" | "stopped" | "survived", Weighed[]>;
 
 export function digestsOf(run: RunResult): { concerns: Digest[]; answers: Digest[] } {
   const groups = repeatsOf(run);
@@ -24,35 +28,56 @@ export function digestsOf(run: RunResult): { concerns: Digest[]; answers: Digest
     text: scenario.name + (hasVersions ? ` (Kafka ${scenario.kafka})` : ""),
     link: `#${anchorOf(scenario)}`,
   });
-  const withStatus = (...statuses: string[]) =>
+  const withStatus = (...statuses: Status[]) =>
     groups.flatMap((runs) => {
       const alike = runs.filter(({ status }) => statuses.includes(status));
       const [first] = alike;
       return first ? { ...name(first), note: notes(inRuns(alike.length, runs), brief(first.reasons[0] ?? "")) } : [];
     });
-
-  const [only, ...others] = run.scenarios;
-  const { lost, stopped, survived } = only && others.length === 0 ? byProducer(only) : byScenario(groups, name);
   const concerns: Digest[] = [
     { title: "Not as expected", tone: "failure", items: withStatus("failed") },
     { title: "No verdict", tone: "doubt", items: withStatus("error", "inconclusive") },
     { title: "Skipped", tone: "neutral", items: withStatus("skipped") },
   ];
+
+  const [only, ...others] = run.scenarios;
+  const { lost, stopped, survived } = only && others.length === 0 ? byProducer(only) : byScenario(groups, name);
+  const answer = (title: string, tone: Tone, items: Weighed[], note?: string): Digest => ({
+    title,
+    tone,
+    items: items.sort((a, b) => b.weight - a.weight),
+    note: note ?? (items.length === 0 ? emptiness(run) : undefined),
+  });
   return {
     concerns: concerns.filter(({ items }) => items.length > 0),
     answers: [
-      { title: "Lost data", tone: "loss", items: lost },
-      { title: "Stopped writes", tone: "warning", items: stopped },
-      { title: "Survived with its data", tone: "good", items: survived },
+      answer("Lost data", "loss", lost),
+      answer("Stopped writes", "warning", stopped, interruptions(run)),
+      answer("Survived with its data", "good", survived),
     ],
   };
 }
 
 /** What an empty list means. With scenarios undecided, it does not mean that nothing happened. */
-export function emptyDigestText({ scenarios }: RunResult): string {
+function emptiness({ scenarios }: RunResult): string {
   const ran = scenarios.filter(({ status }) => status !== "skipped");
-  const isUndecided = ran.length === 0 || ran.some(({ judgements }) => judgements.durability.verdict === "unknown");
+  const isUndecided = ran.length === 0 || ran.some(({ sound }) => !sound);
   return isUndecided ? "Not known." : "None in this run.";
+}
+
+/** Nearly every failover costs a moment, and listing those would bury the configs that stay down. */
+function interruptions({ scenarios }: RunResult): string | undefined {
+  const interrupted = scenarios.flatMap((it) =>
+    it.writeAvailability.filter(({ verdict }) => verdict === "interrupted"),
+  );
+  const outage = longest(interrupted.map(({ longestOutage }) => longestOutage));
+  if (!outage) return undefined;
+  const who = `${counted(interrupted.length, "producer")} ${interrupted.length === 1 ? "was" : "were"}`;
+  return `${who} interrupted, and recovered with no help. The longest such outage was ${describeOutage(outage)}.`;
+}
+
+function longestStop(writers: readonly WriteAvailability[]) {
+  return longest(writers.filter(({ verdict }) => verdict === "stopped").map(({ longestOutage }) => longestOutage));
 }
 
 function byScenario(groups: readonly Repeats[], name: (scenario: ScenarioResult) => Phrase): Lists {
@@ -60,24 +85,22 @@ function byScenario(groups: readonly Repeats[], name: (scenario: ScenarioResult)
   for (const runs of groups) {
     const lossy = runs.filter(lostIn);
     if (lossy[0]) {
-      const lost = counted(
-        lossy.reduce((sum, run) => sum + lostIn(run), 0),
-        "record",
-      );
-      const note = notes(lost, inRuns(lossy.length, runs), expectedness(lossy.some(hasUnexpectedLoss)));
-      lists.lost.push({ ...name(lossy[0]), link: `#${lossGroupsOf(lossy[0])[0]?.anchor}`, note });
+      const lost = lossy.reduce((sum, run) => sum + lostIn(run), 0);
+      const isUnexpected = lossy.some(hasUnexpectedLoss);
+      const note = notes(counted(lost, "record"), inRuns(lossy.length, runs), expectedness(isUnexpected));
+      const link = `#${lossGroupsOf(lossy[0])[0]?.anchor}`;
+      lists.lost.push({ ...name(lossy[0]), link, note, weight: lossWeight(lost, isUnexpected) });
     }
-    const outage = longest(runs.flatMap((run) => run.writeAvailability.map(({ longestOutage }) => longestOutage)));
+    const outage = longestStop(runs.flatMap((run) => run.writeAvailability));
     if (outage) {
       const note = notes(`for ${describeOutage(outage)}`, worstOf(runs, "writeAvailability").note);
-      lists.stopped.push({ ...name(runs[0]), note });
+      lists.stopped.push({ ...name(runs[0]), note, weight: lengthOf(outage) });
     }
     if (runs.every(({ judgements }) => judgements.durability.verdict === "survived")) {
-      const found = runs.flatMap(({ producers }) =>
-        Object.values(producers).map((producer) => (producer.durability === "survived" ? producer.acked : 0)),
-      );
-      const note = notes(readBack(found.reduce((sum, count) => sum + count)), inRuns(runs.length, runs));
-      lists.survived.push({ ...name(runs[0]), note });
+      const found = runs
+        .flatMap(({ producers }) => Object.values(producers))
+        .reduce((sum, { durability, acked }) => sum + (durability === "survived" ? acked : 0), 0);
+      lists.survived.push({ ...name(runs[0]), note: notes(readBack(found), inRuns(runs.length, runs)), weight: 0 });
     }
   }
   return lists;
@@ -87,18 +110,25 @@ function byProducer(scenario: ScenarioResult): Lists {
   const lists: Lists = { lost: [], stopped: [], survived: [] };
   const losses = lossGroupsOf(scenario);
   for (const [name, producer] of Object.entries(scenario.producers)) {
+    const { acked, lost, unexpectedLoss, durability } = producer;
     const settings = settingsOf(scenario, producer);
     const text = scenario.matrix?.some((cell) => cell.producer === name) ? settings : `${name} (${settings})`;
     const loss = losses.find((group) => group.producer === name);
-    const outage = scenario.writeAvailability.find((it) => it.producer === name)?.longestOutage;
-    if (loss) {
-      const lost = `${formatCount(producer.lost ?? 0)} of ${counted(producer.acked, "record")}: ${CAUSES[loss.cause]}`;
-      lists.lost.push({ text, link: `#${loss.anchor}`, note: notes(lost, expectedness(producer.unexpectedLoss)) });
+    const outage = longestStop(scenario.writeAvailability.filter((it) => it.producer === name));
+    if (loss && lost) {
+      const what = `${formatCount(lost)} of ${counted(acked, "record")}: ${CAUSES[loss.cause]}`;
+      const note = notes(what, expectedness(unexpectedLoss));
+      lists.lost.push({ text, link: `#${loss.anchor}`, note, weight: lossWeight(lost, unexpectedLoss) });
     }
-    if (outage) lists.stopped.push({ text, note: `for ${describeOutage(outage)}` });
-    if (producer.durability === "survived") lists.survived.push({ text, note: readBack(producer.acked) });
+    if (outage) lists.stopped.push({ text, note: `for ${describeOutage(outage)}`, weight: lengthOf(outage) });
+    if (durability === "survived") lists.survived.push({ text, note: readBack(acked), weight: 0 });
   }
   return lists;
+}
+
+/** One record that nobody expected to lose outweighs any number that somebody did. */
+function lossWeight(records: number, isUnexpected: boolean): number {
+  return isUnexpected ? records : -1 / records;
 }
 
 function readBack(records: number): string {

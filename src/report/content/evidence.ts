@@ -4,7 +4,7 @@ import type { ClusterEvidence, Findings, RunResult, ScenarioResult } from "../..
 import { hideSecrets } from "../../model/secrets.ts";
 import { counted, seconds } from "../../model/text.ts";
 import { type Cell, leftOut, type Section, type Table } from "./table.ts";
-import { utc } from "./words.ts";
+import { faultLabel, utc } from "./words.ts";
 
 const MAX_FAULTS = 100;
 const JAVA_LONG_MAX = "9223372036854775807";
@@ -48,6 +48,7 @@ export function faultsSection({ faults }: Findings): Section | undefined {
   if (faults.length === 0) return undefined;
   const rows = faults
     .slice(0, MAX_FAULTS)
+    .map((fault) => ({ ...fault, label: faultLabel(fault) }))
     .map(({ label, step, start, end, proof }): Cell[] => [
       label,
       step + 1,

@@ -3,7 +3,7 @@ import type { ExpectationResult, Findings, Ledger } from "../../model/result.ts"
 import { formatCount, seconds } from "../../model/text.ts";
 import { type Alert, describeOutage, type Outage } from "../../model/timeline.ts";
 import { type Cell, leftOut, type Phrase, type Section } from "./table.ts";
-import { isDecided, milliseconds, verdictPhrase } from "./words.ts";
+import { faultLabel, milliseconds, verdictPhrase } from "./words.ts";
 
 const MAX_EXPECTATIONS = 60;
 const MAX_NAMES = 3;
@@ -53,7 +53,7 @@ export function ledgerSection({ producers }: Findings): Section | undefined {
 }
 
 function outageCell(outage: Outage | null): Cell {
-  return outage ? `${describeOutage(outage)}, from ${seconds(outage.start)}` : "–";
+  return outage ? { text: describeOutage(outage), note: `from ${seconds(outage.start)}` } : "–";
 }
 
 export function writersSection({ writeAvailability, producers, timeline }: Findings): Section | undefined {
@@ -81,21 +81,20 @@ export function readersSection({ consumerAvailability, consumers, timeline }: Fi
   return { title: "Consumer availability", tables: [{ columns, rows }] };
 }
 
-export function alertsSection(scenario: Findings): Section | undefined {
-  const { alerts, faults, losses } = scenario;
+export function alertsSection({ alerts, faults, losses, sound }: Findings): Section | undefined {
   if (alerts.length === 0) return undefined;
   const rows = alerts.map(({ name, firedAt, totalMs, peakPartitions }): Cell[] => {
     const [text, note] = ALERT_NAMES[name];
-    if (firedAt === null) return [{ text, note }, isDecided(scenario) ? "did not fire" : "not known", "–", "–"];
+    if (firedAt === null) return [{ text, note }, sound ? "did not fire" : "not known", "–", "–"];
     const fault = faults.findLast(({ start }) => start <= firedAt);
-    const after = fault && `${seconds(firedAt - fault.start)} after ${fault.label}`;
+    const after = fault && `${seconds(firedAt - fault.start)} after ${faultLabel(fault)}`;
     return [{ text, note }, { text: `at ${seconds(firedAt)}`, note: after }, seconds(totalMs), peakPartitions];
   });
 
   const firstAlert = Math.min(...alerts.map(({ firedAt }) => firedAt ?? Number.POSITIVE_INFINITY));
   const firstLoss = losses.reduce((first, { ackedAt }) => Math.min(first, ackedAt[0]), Number.POSITIVE_INFINITY);
   const notes = ["As the controller saw it, with no scrape interval or delay. Without a quorum it sees no change."];
-  if (firstLoss < firstAlert) notes.unshift("Records that were later lost had been acknowledged before any alert.");
+  if (firstLoss < firstAlert) notes.unshift("The first lost record was acknowledged while no alert had fired.");
   const columns = ["Alert", "Would have fired", "For", "Most partitions"];
   return { title: "Kafka's standard alerts", tables: [{ columns, rows }], notes };
 }

@@ -1,4 +1,4 @@
-import type { Findings, ProducerResult, StepWrites } from "../../model/result.ts";
+import type { Findings, ProducerResult, StepWrites, TopicResult } from "../../model/result.ts";
 import { formatCount } from "../../model/text.ts";
 import type { SeenResponse } from "../../model/writes.ts";
 import { lastResponses, stagesOf, writesIn } from "../stages.ts";
@@ -27,7 +27,7 @@ const RESPONSE_TONES: Record<SeenResponse, Tone | undefined> = {
 };
 
 /** Config against step: the answer that each producer was left with after each step that changed something. */
-export function gridSection({ steps, matrix = [], producers }: Findings): Section | undefined {
+export function gridSection({ steps, matrix = [], producers, topics }: Findings): Section | undefined {
   const rows = Object.entries(producers);
   const stages = stagesOf(steps);
   if (stages.length === 0 || rows.length === 0) return undefined;
@@ -50,13 +50,15 @@ export function gridSection({ steps, matrix = [], producers }: Findings): Sectio
       rows: rows.map(([name, producer]) => [
         ...lead(name),
         ...part.map((stage) => answers(writesIn(stage, name))),
-        fateOf(producer),
+        fateOf(producer, topics[producer.topic]),
       ]),
     };
   });
   return {
     title: matrix.length > 0 ? "Config against step" : "What producers were told",
-    paragraphs: ["The last answer that each producer got after each step, and what became of its records in the end."],
+    paragraphs: [
+      "The last answer that each producer got after each step, and what became of its records in the end. A fraction counts partitions.",
+    ],
     tables,
     notes: leftOut(stages.length, most, "steps"),
   };
@@ -71,7 +73,11 @@ function answers(writes: StepWrites): Cell {
   return phrases.length > 0 ? phrases : "no answer";
 }
 
-export function fateOf({ durability, lost, sentMissing }: ProducerResult): Phrase {
+function fateOf({ durability, lost, sentMissing, acks }: ProducerResult, topic: TopicResult | undefined): Phrase {
   if (lost) return { text: `lost ${formatCount(lost)}`, tone: "loss" };
-  return { ...verdictPhrase(durability), note: sentMissing ? `${formatCount(sentMissing)} never arrived` : undefined };
+  const fate = verdictPhrase(durability);
+  if (sentMissing) return { ...fate, note: `${formatCount(sentMissing)} never arrived` };
+  // Side by side with a config that lost a record, one that was only lucky must not look like the safer choice.
+  const needsOneCopy = durability === "survived" && (acks === 1 || topic?.minIsr === 1);
+  return needsOneCopy ? { ...fate, note: "only one copy promised" } : fate;
 }

@@ -2,11 +2,19 @@ import { getOrAdd } from "../../model/maps.ts";
 import type { RunResult, ScenarioResult } from "../../model/result.ts";
 import { type Status, worstStatus } from "../../model/status.ts";
 import { counted } from "../../model/text.ts";
-import { isHarm, type Judgements } from "../../model/timeline.ts";
+import { HARMS, type Judgements } from "../../model/timeline.ts";
 import type { Phrase, Table } from "./table.ts";
 import { anchorOf, hasUnexpectedLoss, JUDGEMENTS, lostIn, outcomePhrase, verdictPhrase } from "./words.ts";
 
 const WORST_FIRST: readonly Status[] = ["failed", "error", "inconclusive", "passed", "skipped"];
+
+const SINGLE_OUTCOMES: Record<Status, string> = {
+  passed: "The scenario went as expected",
+  failed: "The scenario failed",
+  error: "The scenario ended in an error",
+  inconclusive: "The scenario was inconclusive",
+  skipped: "The scenario was skipped",
+};
 
 /** The repeats of one scenario on one Kafka, with the one that most needs reading first. */
 export type Repeats = [ScenarioResult, ...ScenarioResult[]];
@@ -32,10 +40,12 @@ export function headlineOf(run: RunResult): { outcome: Phrase; data: Phrase } {
   const count = (status: Status) => scenarios.filter((scenario) => scenario.status === status).length;
   const tally = WORST_FIRST.filter(count).map((status) => `${count(status)} ${outcomePhrase(status).text}`);
   const status = worstStatus(scenarios.map((scenario) => scenario.status));
-  const { tone, text } = outcomePhrase(status);
+  const { tone } = outcomePhrase(status);
   let outcome = `${counted(scenarios.length, noun)}: ${tally.join(", ")}`;
   if (scenarios.length === 0) outcome = "Nothing ran";
-  else if (scenarios.length === 1) outcome = status === "passed" ? "The scenario went as expected" : `Scenario ${text}`;
+  else if (scenarios.length > 1 && count("passed") === scenarios.length)
+    outcome = `All ${counted(scenarios.length, noun)} went as expected`;
+  else if (scenarios.length === 1) outcome = SINGLE_OUTCOMES[status];
   return { outcome: { text: outcome, tone }, data: dataHeadline(scenarios, noun) };
 }
 
@@ -67,7 +77,11 @@ export function inRuns(count: number, runs: readonly unknown[]): string | undefi
 export function worstOf(runs: Repeats, aspect: keyof Judgements): Phrase {
   const verdicts = runs.map(({ judgements }) => judgements[aspect].verdict);
   const weaker = verdicts.find((verdict) => verdictPhrase(verdict).tone !== "good");
-  const worst = verdicts.find(isHarm) ?? verdicts.find((it) => it === "unknown") ?? weaker ?? verdicts[0] ?? "unknown";
+  const worst =
+    [...HARMS, ...(["unknown", "interrupted"] as const)].find((it) => verdicts.includes(it)) ??
+    weaker ??
+    verdicts[0] ??
+    "unknown";
   return { ...verdictPhrase(worst), note: inRuns(verdicts.filter((verdict) => verdict === worst).length, runs) };
 }
 

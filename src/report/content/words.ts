@@ -1,4 +1,4 @@
-import type { Cause, Findings, ProducerResult, RunResult } from "../../model/result.ts";
+import type { Cause, FaultResult, Findings, ProducerResult, RunResult } from "../../model/result.ts";
 import type { Status } from "../../model/status.ts";
 import { type Judgements, type Verdict, withoutComfort } from "../../model/timeline.ts";
 import type { Phrase, Tone } from "./table.ts";
@@ -24,6 +24,7 @@ const VERDICT_TONES: Record<Verdict, Tone> = {
   "missed records": "loss",
   stopped: "warning",
   stalled: "warning",
+  interrupted: "caution",
   duplicated: "warning",
   unknown: "doubt",
   survived: "good",
@@ -51,18 +52,14 @@ export function outcomePhrase(status: Status): Phrase {
   return OUTCOMES[status];
 }
 
-export function isDecided({ status }: Pick<Findings, "status">): boolean {
-  return status === "passed" || status === "failed";
-}
-
 /** A status can worsen after the check, as when a history fails its checksum. Its good news must go with it. */
 export function withoutFalseComfort(run: RunResult): RunResult {
   const doubt = (producer: ProducerResult): ProducerResult =>
     producer.durability === "survived" ? { ...producer, durability: "unknown" } : producer;
   const scenarios = run.scenarios.map((scenario) => {
-    if (isDecided(scenario) && scenario.judgements.durability.verdict !== "unknown") return scenario;
+    if (scenario.sound && (scenario.status === "passed" || scenario.status === "failed")) return scenario;
     const producers = Object.entries(scenario.producers).map(([name, producer]) => [name, doubt(producer)]);
-    return { ...(isDecided(scenario) ? scenario : withoutComfort(scenario)), producers: Object.fromEntries(producers) };
+    return { ...withoutComfort(scenario), producers: Object.fromEntries(producers) };
   });
   return { ...run, scenarios };
 }
@@ -94,6 +91,10 @@ export function settingsOf({ topics }: Findings, { topic, acks, idempotent }: Pr
     idempotent && "idempotent",
   ];
   return settings.filter(Boolean).join(", ");
+}
+
+export function faultLabel({ kind, label }: FaultResult): string {
+  return kind === "powerLoss" && !label.includes("simulated") ? `${label} (simulated)` : label;
 }
 
 export function utc(isoTime: string): string {

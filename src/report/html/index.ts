@@ -1,5 +1,5 @@
 import type { RunResult } from "../../model/result.ts";
-import { type Digest, digestsOf, emptyDigestText } from "../content/digest.ts";
+import { type Digest, digestsOf } from "../content/digest.ts";
 import { limitsSection, runEvidence } from "../content/evidence.ts";
 import { headlineOf, repeatsOf, scenariosTable, titleOf } from "../content/overview.ts";
 import type { Phrase, ReportOptions } from "../content/table.ts";
@@ -25,7 +25,7 @@ export function renderHtml(result: RunResult, options: ReportOptions = {}): stri
   const shard = run.shard ? [`shard ${run.shard.index} of ${run.shard.total}`] : [];
   const overview = markup`<section id="overview"><h2>Scenarios</h2>
     <input id="filter" type="search" placeholder="Filter, as in: lost data" aria-label="Filter the scenarios" hidden>
-    ${table(scenariosTable(groups), "Scenarios")}</section>`;
+    ${table(scenariosTable(groups), "Scenarios")}</section><h2>Each in detail</h2>`;
 
   return markup`<!doctype html>
     <html lang="en"><head><meta charset="utf-8">
@@ -54,19 +54,20 @@ function firstScreen(run: RunResult): Markup {
     markup`<div class="banner ${tone}"><small>${label}</small><strong>${mark(tone)}${text}</strong>${note}</div>`;
   return markup`<section id="summary" aria-label="Summary">
     <div class="banners">${banner("The data", data)}${banner("The test", outcome)}</div>
-    ${concerns.map((it) => digest(it, run))}
-    <div class="answers">${answers.map((it) => digest(it, run))}</div>
+    ${concerns.map(digest)}
+    <div class="answers">${answers.map(digest)}</div>
   </section>`;
 }
 
-function digest({ title, tone, items }: Digest, run: RunResult): Markup {
+function digest({ title, tone, items, note }: Digest): Markup {
   const list = (some: Phrase[]) => markup`<ul>${some.map((item) => markup`<li>${phrase(item)}</li>`)}</ul>`;
   const rest = items.slice(FIRST_ITEMS);
   if (items.length === 0) {
-    return markup`<div class="digest neutral"><h2>${title}</h2><p class="note">${emptyDigestText(run)}</p></div>`;
+    return markup`<div class="digest neutral"><h2>${title}</h2><p class="note">${note}</p></div>`;
   }
   return markup`<div class="digest ${tone}"><h2>${mark(tone)}${title} <span class="count">${items.length}</span></h2>
     ${list(items.slice(0, FIRST_ITEMS))}
     ${rest.length > 0 && markup`<details class="more"><summary>${rest.length} more</summary>${list(rest)}</details>`}
+    ${note && markup`<p class="note">${note}</p>`}
   </div>`;
 }

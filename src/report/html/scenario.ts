@@ -59,7 +59,7 @@ function scenario(it: ScenarioResult, startsOpen: boolean, repeats: Section | un
     ${timelineFigure(it, losses)}
     ${losses.map(lossCard)}
     ${!it.matrix && grid}
-    ${[ledgerSection, writersSection, readersSection].map((figure) => section(figure(it), "h3"))}
+    ${[ledgerSection, writersSection, readersSection].map((figure) => section(figure(it), "h3", "clients"))}
     <div class="pair">${[alertsSection, performanceSection].map((figure) => section(figure(it), "h3"))}</div>
     ${section(repeats, "h3", "repeats")}
     <details class="evidence"${it.status === "failed" && markup` open`}><summary>Expectations, faults, config and provenance</summary>

@@ -14,7 +14,7 @@ export const PAGE_STYLE = `
 }
 .good { --tone: var(--good); --tone-wash: var(--good-wash); }
 .loss, .failure { --tone: var(--loss); --tone-wash: var(--loss-wash); }
-.warning { --tone: var(--warning); --tone-wash: var(--warning-wash); }
+.warning, .caution { --tone: var(--warning); --tone-wash: var(--warning-wash); }
 .doubt { --tone: var(--doubt); --tone-wash: var(--doubt-wash); }
 .neutral { --tone: var(--quiet); --tone-wash: var(--wash); }
 .expected { --tone: var(--ink); --tone-wash: var(--wash); }
@@ -45,6 +45,7 @@ summary { cursor: pointer; }
 }
 .badge .mark { font-size: .8em; }
 .badge.neutral { background: none; font-weight: 400; }
+.badge.caution { background: none; box-shadow: inset 0 0 0 1px var(--tone-wash); font-weight: 400; }
 .badge.failure { background: var(--tone); color: var(--card); }
 
 .banners, .answers, .pair, .judgements { display: grid; gap: 12px; }
@@ -74,10 +75,11 @@ table small { display: block; }
 td.number { white-space: nowrap; }
 .facts thead { display: none; }
 .facts tbody th { width: 11em; }
-.grid small { display: inline; white-space: nowrap; }
+.grid small, .clients small { display: inline; white-space: nowrap; }
+.clients td:not(:last-child), .clients tbody th, .grid tbody th { white-space: nowrap; }
 .matrix th, .matrix td { padding-block: 3px; }
 .matrix .number { text-align: left; }
-#overview { position: relative; margin-bottom: 28px; }
+#overview { position: relative; }
 #overview thead th, .leading thead th { padding-top: 10px; }
 #overview tbody th { min-width: 16em; }
 #filter {
@@ -114,13 +116,14 @@ td.number { white-space: nowrap; }
   .answers { gap: 0; }
   .judgements { grid-template-columns: repeat(2, minmax(0, 1fr)); }
   .body, .scenario > summary { padding-inline: 12px; }
+  .judgements .badge { white-space: normal; }
 }
 @page { margin: 14mm 12mm; }
 @media print {
   body { background: none; font-size: 10px; }
   main { max-width: none; padding: 0; }
   a { color: inherit; text-decoration: none; }
-  #filter, .more > summary, .evidence > summary, .scenario > summary::before { display: none; }
+  #filter, #overview + h2, .more > summary, .evidence > summary, .scenario > summary::before { display: none; }
   .scroll { overflow: visible; }
   th, td { padding: 2px 6px; }
   h2, h3, summary, .legend, .grid > p { break-after: avoid; }

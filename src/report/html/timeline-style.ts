@@ -3,7 +3,7 @@ export const TIMELINE_STYLE = `
 .timeline { --label: 14.5em; font-size: .8em; }
 .timeline h3 { font-size: 1.25em; }
 .timeline .note { font-size: 1em; }
-.plot { position: relative; min-width: 640px; padding-right: 14px; }
+.plot { position: relative; padding-right: 14px; }
 .bands { position: absolute; inset: 1.7em 14px 1.7em var(--label); }
 .bands div { position: absolute; height: 100%; background: var(--band); border-left: 1px dashed var(--quiet); }
 .lanes { padding: .45em 0; border-top: 1px solid var(--line); }
@@ -24,6 +24,7 @@ export const TIMELINE_STYLE = `
 }
 .bar span { margin-left: 4px; padding: 0 3px; border-radius: 2px; background: var(--fill); font-size: .92em; line-height: 1.2; }
 @container (max-width: 2.4em) { .bar span { display: none; } }
+@container (max-width: 9em) { .state span { max-width: calc(100% - 6px); overflow: hidden; text-overflow: ellipsis; } }
 .thin .bar { top: 3px; bottom: 3px; }
 
 .fault { --fill: var(--quiet); background: var(--fill); color: var(--card); }
@@ -47,6 +48,11 @@ export const TIMELINE_STYLE = `
   --fill: var(--doubt-wash);
   background: radial-gradient(#9468dc 1.2px, transparent 1.5px) 0 0 / 5px 5px, var(--fill);
 }
+.outage {
+  --fill: var(--card); justify-content: center; top: 4px; bottom: 4px; overflow: visible; border-radius: 0;
+  border-inline: 2px solid var(--warning); box-shadow: none; color: var(--warning);
+  background: linear-gradient(var(--warning), var(--warning)) center / 100% 2px no-repeat;
+}
 .lost { min-width: 6px; background: var(--loss); box-shadow: none; }
 svg.acked { fill: var(--acked); }
 svg.sent { fill: var(--line); }
@@ -60,6 +66,9 @@ svg.latency path { fill: none; stroke: var(--ink); stroke-width: 1; vector-effec
 .legend .acked { background: var(--acked); }
 .legend .sent { background: var(--line); }
 .legend .line { height: 1px; background: var(--ink); vertical-align: middle; }
-@media print { .plot { min-width: 0; } }
+@media screen and (max-width: 700px) {
+  .timeline { --label: 9.5em; font-size: .7em; }
+  .axis b:nth-child(even) { display: none; }
+}
 @media (forced-colors: active) { .plot, .legend { forced-color-adjust: none; background: var(--card); color: var(--ink); } }
 `;

@@ -1,10 +1,17 @@
 import { partitionKey } from "../../model/partition.ts";
-import type { ProducerResult, ScenarioResult } from "../../model/result.ts";
+import type { ScenarioResult } from "../../model/result.ts";
 import { counted, formatCount, seconds } from "../../model/text.ts";
-import { joinSpans, type PartitionLane, type Span, type Timeline, type WriteSeries } from "../../model/timeline.ts";
+import {
+  describeOutage,
+  joinSpans,
+  type PartitionLane,
+  type Span,
+  type Timeline,
+  type WriteSeries,
+} from "../../model/timeline.ts";
 import { ALERT_NAMES } from "../content/figures.ts";
 import type { LossGroup } from "../content/losses.ts";
-import { milliseconds } from "../content/words.ts";
+import { faultLabel, milliseconds } from "../content/words.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
 import { Tracks } from "./track.ts";
 
@@ -32,17 +39,20 @@ export function timelineFigure(scenario: ScenarioResult, losses: readonly LossGr
   const { timeline, alerts, producers, consumers } = scenario;
   if (!timeline) return undefined;
   const tracks = new Tracks(timeline);
-  const faults = scenario.faults.map((fault) => ({ ...fault, end: fault.end ?? timeline.end }));
+  const faults = scenario.faults.map((fault) => ({
+    ...fault,
+    label: faultLabel(fault),
+    end: fault.end ?? timeline.end,
+  }));
   const bands = joinSpans(faults, timeline.bucketMs).map((span) => markup`<div style="${tracks.place(span)}"></div>`);
 
   const topics = new Set([...Object.keys(scenario.topics), ...timeline.partitions.map(({ topic }) => topic)]);
   const topicRows = [...topics].map((topic) => {
     const rows = [
       ...timeline.partitions.filter((lane) => lane.topic === topic).map((lane) => partitionRow(lane, tracks)),
-      ...timeline.producers.flatMap((series) => {
-        const producer = producers[series.producer];
-        return producer?.topic === topic ? producerRows(series, producer, losses, timeline, tracks) : [];
-      }),
+      ...timeline.producers
+        .filter(({ producer }) => producers[producer]?.topic === topic)
+        .map((series) => producerRows(series, scenario, losses, timeline, tracks)),
       ...timeline.consumers
         .filter(({ consumer }) => consumers[consumer]?.topic === topic)
         .map(({ consumer, read }) => row("tall", consumer, tracks.columns("acked", read), "consumer")),
@@ -61,8 +71,8 @@ export function timelineFigure(scenario: ScenarioResult, losses: readonly LossGr
 
   return markup`<section class="timeline"><h3>Timeline</h3>
     <ul class="legend">${LEGEND.map(([kind, name]) => markup`<li><i class="${kind}"></i>${name}</li>`)}</ul>
-    <div class="scroll"><div class="plot"><div class="bands" aria-hidden="true">${bands}</div>
-    ${axis}<div class="lanes">${faultRows(faults, timeline, tracks)}${alertRows}</div>${topicRows}${axis}</div></div>
+    <div class="plot"><div class="bands" aria-hidden="true">${bands}</div>
+    ${axis}<div class="lanes">${faultRows(faults, timeline, tracks)}${alertRows}</div>${topicRows}${axis}</div>
     <p class="note">Shaded while a fault is in force. A partition shows its leader and its in-sync replicas (ISR), as
     the controller had them. Columns are records per ${seconds(timeline.bucketMs)}, and latency is the slowest send of
     each, on a log scale up to ${milliseconds(tracks.slowestMs)}. ${notDrawn}</p></section>`;
@@ -86,7 +96,7 @@ function faultRows(faults: (Span & { label: string; proof: string | null })[], t
   const rows = [...byLabel].map(([label, all]) => {
     const spans = all.length > MAX_FAULT_BARS ? joinSpans(all, timeline.bucketMs) : all;
     const bars = spans.map((span) => tracks.bar("fault", span, `${label}, ${during(span)}`, label));
-    return row("", `Fault: ${label}`, bars);
+    return row("", label, bars, "fault");
   });
   const healing = timeline.healingFrom !== null && { start: timeline.healingFrom, end: timeline.end };
   return [rows, healing && row("", "Healing", tracks.bar("healing", healing, `Healing ${during(healing)}`, "healing"))];
@@ -95,19 +105,20 @@ function faultRows(faults: (Span & { label: string; proof: string | null })[], t
 function partitionRow(lane: PartitionLane, tracks: Tracks): Markup {
   const bars = lane.spans.map((span) => {
     const label = span.leader === null ? "offline" : `leader ${span.leader} · ISR ${span.isr.toSorted().join(",")}`;
-    return tracks.bar(span.health, span, `${label}: ${span.health} ${during(span)}`, label);
+    return tracks.bar(`state ${span.health}`, span, `${label}: ${span.health} ${during(span)}`, label);
   });
   return row("", partitionKey(lane), bars);
 }
 
 function producerRows(
   series: WriteSeries,
-  { acks }: ProducerResult,
+  { producers, writeAvailability }: ScenarioResult,
   losses: readonly LossGroup[],
   timeline: Timeline,
   tracks: Tracks,
 ): Content[] {
   const { producer, latencyMs } = series;
+  const acks = producers[producer]?.acks;
   const { length } = timeline.producers;
   const gapMs = (timeline.end - timeline.start) / Math.min(40, MAX_MARKS / length);
   const failures = (["rejected", "unknown"] as const).map((outcome) => {
@@ -132,5 +143,8 @@ function producerRows(
   if (length > MAX_ROOMY_PRODUCERS) return [row("", producer, [columns, latency], `acks=${acks}`), lost, failures];
   const slowestMs = Math.max(...latencyMs.map((value) => value ?? -1));
   const latencyRow = slowestMs >= 0 && row("minor spark", `latency, up to ${milliseconds(slowestMs)}`, latency);
-  return [row("tall", producer, columns, `acks=${acks}`), lost, failures, latencyRow];
+  const outage = writeAvailability.find((it) => it.producer === producer)?.longestOutage;
+  const outageBar = outage && tracks.bar("outage", outage, `Longest outage, ${during(outage)}`, describeOutage(outage));
+  const outageRow = outageBar && row("minor", "longest outage", outageBar);
+  return [row("tall", producer, columns, `acks=${acks}`), lost, failures, outageRow, latencyRow];
 }
