@@ -3,6 +3,7 @@ import type { Cause } from "../../model/result.ts";
 import { acknowledgement } from "../../model/writes.ts";
 import type { LostRange } from "../account.ts";
 import { OBSERVER_LAG_MS, type RecordedFault, type TimedState } from "../cluster-log.ts";
+import { possibleAcknowledgers } from "./hearsay.ts";
 import { erasedFrom, type Scene, type StoredRecord, storedFrom } from "./scene.ts";
 import type { Election } from "./terms.ts";
 
@@ -36,10 +37,16 @@ export function diagnose(range: LostRange, scene: Scene): Diagnosis {
   const { write } = range;
   const attempt = acknowledgement(write);
   if (!attempt) return { cause: "client" };
-  const { broker } = attempt;
-  if (attempt.offset === undefined) return { cause: "unexplained", broker };
+  const offset = attempt.offset === undefined ? undefined : attempt.offset + range.first - write.first;
+  if (!write.hearsay) return diagnoseAck(range, attempt.broker, offset, scene);
 
-  const offset = attempt.offset + range.first - write.first;
+  const diagnoses = possibleAcknowledgers(range, offset, scene).map((broker) => diagnoseAck(range, broker, offset, scene));
+  return diagnoses.find(({ cause }) => cause !== "unexplained") ?? diagnoses[0] ?? { cause: "client", offset };
+}
+
+function diagnoseAck(range: LostRange, broker: NodeId, offset: number | undefined, scene: Scene): Diagnosis {
+  if (offset === undefined) return { cause: "unexplained", broker };
+  const { write } = range;
   const index = scene.terms.indexAtAck(broker, write);
   const atAck = scene.terms.states[index];
   if (!atAck) return { cause: "unexplained", broker, offset };
@@ -67,7 +74,7 @@ export function diagnose(range: LostRange, scene: Scene): Diagnosis {
 function wasTakenForRetry({ write }: LostRange, offset: number, stored: StoredRecord, scene: Scene): boolean {
   const { account, partition } = scene;
   const isOwnEarlierRecord = stored.offset === offset && stored.account === account && stored.record < write.first;
-  return account.plan.idempotent && isOwnEarlierRecord && account.outcomeOf(stored.record, partition) === "unknown";
+  return account.plan.idempotent && !write.hearsay && isOwnEarlierRecord && account.outcomeOf(stored.record, partition) === "unknown";
 }
 
 /** The elections after the acknowledgement, up to the first whose winner is known to have lacked `offset`. */

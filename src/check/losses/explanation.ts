@@ -1,5 +1,6 @@
 import { describeMembers } from "../../model/expectation/topic.ts";
 import { partitionKey } from "../../model/partition.ts";
+import { isExternal } from "../../model/plan.ts";
 import { endOffsetOf } from "../../model/records.ts";
 import type { Loss } from "../../model/result.ts";
 import { counted, formatCount, seconds } from "../../model/text.ts";
@@ -31,11 +32,15 @@ function acknowledged(
   const [from, to] = ackedAt.map(seconds);
   const what = `${counted(count, "record")} of ${producer} (acks=${scene.account.plan.acks})`;
   const when = from === to ? `at ${from}` : `from ${from} to ${to}`;
+  const isHearsay = isExternal(scene.account.plan);
+  if (broker === null && isHearsay) {
+    return `The client reported ${what} as acknowledged ${when}. There is only its word for that, and no change of leader or disk fault can have removed what it claims to have written.`;
+  }
   if (broker === null) return `The client reported ${what} as acknowledged ${when}, but no broker had said so.`;
   const span = offsets && (offsets[0] === offsets[1] ? `offset ${offsets[0]}` : `offsets ${offsets.join(" to ")}`);
   const where = span ? `at ${span} of ${partitionKey(scene)}` : `in ${partitionKey(scene)}`;
   const state = leaderEpoch === null ? "" : `, in leader epoch ${leaderEpoch}, with ISR ${describeMembers(isr)}`;
-  return `Broker ${broker} acknowledged ${what} ${when}, ${where}${state}.`;
+  return `Broker ${broker}${isHearsay ? ", going by who led then," : ""} acknowledged ${what} ${when}, ${where}${state}.`;
 }
 
 function dropped(loss: LossFacts, { cause, election, fault }: Diagnosis, scene: Scene): (string | false)[] {

@@ -51,8 +51,8 @@ function againstDiskFault(circumstances: Circumstances): string[] {
     loss.cause === "unsynced-data" &&
     `${needsAcksAll ? "acks=all with " : ""}flush.messages=1 would have fsynced ${them} before the acknowledgement.`;
   if (atAcks[0]?.replicas.length === 1) {
-    const settings = ["A replication factor of 3", ...unsafe].join(" with ");
-    return present(flush, `${settings} would have kept other copies.`);
+    const settings = unsafe.length > 0 ? ` with ${unsafe.join(" and ")}` : "";
+    return present(flush, `A replication factor of 3${settings} would have kept other copies.`);
   }
   const cures = present(flush, refusal(circumstances), intactReplica(circumstances));
   if (cures.length > 0) return cures;
