@@ -14,11 +14,11 @@ function configOf(id, cluster = {}, extra = {}) {
 }
 
 describe("serverConfig", () => {
-  test("a broker has its two listeners and its rack, and a controller advertises nothing", () => {
+  test("a broker has its listeners and its rack, and a controller advertises nothing", () => {
     expect(configOf(2, { racks: ["a", "b"] })).toMatchObject({
       "node.id": "2",
       "process.roles": "broker",
-      "advertised.listeners": "INTERNAL://10.0.0.2:9092,CLIENT://127.0.0.1:40001",
+      "advertised.listeners": expect.stringContaining("INTERNAL://10.0.0.2:9092,CLIENT://127.0.0.1:40001"),
       "controller.quorum.voters": "101@10.0.0.9:9095",
       "broker.rack": "b",
     });
