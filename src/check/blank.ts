@@ -28,7 +28,6 @@ export function withoutHistory(
     expectations: [],
     violations: [],
     losses: [],
-    sound: false,
     judgements: {
       durability: NO_CLAIM,
       writeAvailability: NO_CLAIM,

@@ -1,7 +1,8 @@
+import { runWithoutFalseComfort } from "../model/comfort.ts";
 import type { RunResult, ScenarioResult } from "../model/result.ts";
 import type { Status } from "../model/status.ts";
 import { lossGroupsOf, lossStory, lossTitle } from "./content/losses.ts";
-import { JUDGEMENTS, withoutFalseComfort } from "./content/words.ts";
+import { JUDGEMENTS } from "./content/words.ts";
 import { type Markup, markup, oneLine } from "./markup.ts";
 
 /** An inconclusive scenario is an error, since CI shows a skipped test as fine. */
@@ -14,7 +15,7 @@ const ELEMENTS: Record<Status, string | undefined> = {
 };
 
 export function renderJunit(result: RunResult): string {
-  const { scenarios, startedAt, toolVersion, command, ci } = withoutFalseComfort(result);
+  const { scenarios, startedAt, toolVersion, command, ci } = runWithoutFalseComfort(result);
   const count = (element: string) => scenarios.filter(({ status }) => ELEMENTS[status] === element).length;
   const time = secondsOf(scenarios.reduce((sum, { durationMs }) => sum + durationMs, 0));
   const totals = markup`tests="${scenarios.length}" failures="${count("failure")}" errors="${count("error")}" time="${time}"`;

@@ -1,3 +1,4 @@
+import { runWithoutFalseComfort } from "../model/comfort.ts";
 import type { RunResult, ScenarioResult } from "../model/result.ts";
 import { type Digest, digestsOf } from "./content/digest.ts";
 import { limitsSection, runEvidence } from "./content/evidence.ts";
@@ -15,7 +16,7 @@ import {
   type Section,
   type Table,
 } from "./content/table.ts";
-import { buildOf, expectedness, lostIn, outcomePhrase, withoutFalseComfort } from "./content/words.ts";
+import { buildOf, expectedness, lostIn, outcomePhrase } from "./content/words.ts";
 import { legible, oneLine } from "./markup.ts";
 
 /** A comment on GitHub holds 65,536 characters. */
@@ -26,7 +27,7 @@ const MAX_ROWS = 150;
 const CUT = "*Cut short to fit. report.html has the rest.*";
 
 export function renderMarkdown(result: RunResult, options: ReportOptions = {}, maxBytes = MAX_MARKDOWN_BYTES): string {
-  const run = withoutFalseComfort(result);
+  const run = runWithoutFalseComfort(result);
   const groups = repeatsOf(run);
   const { outcome, data } = headlineOf(run);
   const { concerns, answers } = digestsOf(run);

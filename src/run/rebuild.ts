@@ -1,8 +1,8 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { runWithoutFalseComfort } from "../model/comfort.ts";
 import { HarnessError, messageOf } from "../model/errors.ts";
 import type { RunResult } from "../model/result.ts";
-import { withoutFalseComfort } from "../report/content/words.ts";
 import { readResult, writeResult } from "../store/run-folder.ts";
 import { judgeRun } from "./judge.ts";
 import { writeReports } from "./reports.ts";
@@ -18,7 +18,7 @@ export async function rejudge(path: string): Promise<StoredRun> {
   const { folder, result } = await judgeRun(path);
   // If a missing history's checksum were forgotten, any file could take its place later.
   const scenarios = result.scenarios.map((it, index) => ({ ...it, checksum: stored[index]?.checksum ?? it.checksum }));
-  return { folder, result: withoutFalseComfort({ ...result, scenarios }) };
+  return { folder, result: runWithoutFalseComfort({ ...result, scenarios }) };
 }
 
 /** Copies the histories and logs. A scenario that never began has none. */

@@ -1,4 +1,4 @@
-import type { Findings, ProducerResult } from "../../model/result.ts";
+import type { Findings, Loss, ProducerResult } from "../../model/result.ts";
 import { counted, formatCount, seconds } from "../../model/text.ts";
 import {
   type ConsumerAvailability,
@@ -18,21 +18,21 @@ const ENDINGS = {
 };
 
 export function judgementsOf(
-  { producers, consumers }: Pick<Findings, "producers" | "consumers">,
+  { producers, consumers, losses }: Pick<Findings, "producers" | "consumers" | "losses">,
   writers: readonly WriteAvailability[],
   readers: readonly ConsumerAvailability[],
 ): Judgements {
   const ledgers = Object.values(producers);
   const missed = Math.max(0, ...Object.values(consumers).map((consumer) => consumer.missed ?? 0));
   return {
-    durability: durability(ledgers),
+    durability: durability(ledgers, losses),
     writeAvailability: writeAvailability(writers),
     consumerAvailability: consumerAvailability(readers, missed),
     duplicates: duplicates(ledgers),
   };
 }
 
-function total(ledgers: readonly ProducerResult[], count: "acked" | "lost" | "sentMissing" | "duplicated"): number {
+function total(ledgers: readonly ProducerResult[], count: "acked" | "sentMissing" | "duplicated"): number {
   return ledgers.reduce((sum, ledger) => sum + (ledger[count] ?? 0), 0);
 }
 
@@ -40,13 +40,14 @@ function share(some: readonly unknown[], all: readonly unknown[], noun: string):
   return all.length === 1 ? `The ${noun}` : `${some.length} of ${counted(all.length, noun)}`;
 }
 
-function durability(ledgers: readonly ProducerResult[]): Judgements["durability"] {
+function durability(ledgers: readonly ProducerResult[], losses: readonly Loss[]): Judgements["durability"] {
   const those = (verdict: ProducerResult["durability"]) => ledgers.filter((it) => it.durability === verdict);
   const missing = total(ledgers, "sentMissing");
   const unpromised = missing > 0 ? ` ${counted(missing, "record")} sent with acks=0 never arrived.` : "";
   const [losers, survivors] = [those("lost data"), those("survived")];
   if (losers.length > 0) {
-    const lost = `${formatCount(total(losers, "lost"))} of ${counted(total(losers, "acked"), "acknowledged record")}`;
+    const proven = losses.reduce((sum, { count }) => sum + count, 0);
+    const lost = `${formatCount(proven)} of ${counted(total(losers, "acked"), "acknowledged record")}`;
     return { verdict: "lost data", detail: `${share(losers, ledgers, "producer")} lost ${lost}.${unpromised}` };
   }
   if (those("unknown").length > 0) return NO_CLAIM;

@@ -1,3 +1,4 @@
+import { canReassure } from "../../model/comfort.ts";
 import type { RunResult, ScenarioResult } from "../../model/result.ts";
 import type { Status } from "../../model/status.ts";
 import { counted, formatCount } from "../../model/text.ts";
@@ -61,7 +62,7 @@ export function digestsOf(run: RunResult): { concerns: Digest[]; answers: Digest
 /** What an empty list means. With scenarios undecided, it does not mean that nothing happened. */
 function emptiness({ scenarios }: RunResult): string {
   const ran = scenarios.filter(({ status }) => status !== "skipped");
-  const isUndecided = ran.length === 0 || ran.some(({ sound }) => !sound);
+  const isUndecided = ran.length === 0 || !ran.every(canReassure);
   return isUndecided ? "Not known." : "None in this run.";
 }
 
@@ -83,7 +84,7 @@ function longestStop(writers: readonly WriteAvailability[]) {
 function byScenario(groups: readonly Repeats[], name: (scenario: ScenarioResult) => Phrase): Lists {
   const lists: Lists = { lost: [], stopped: [], survived: [] };
   for (const runs of groups) {
-    const lossy = runs.filter(lostIn);
+    const lossy = runs.filter((run) => lostIn(run) > 0);
     if (lossy[0]) {
       const lost = lossy.reduce((sum, run) => sum + lostIn(run), 0);
       const isUnexpected = lossy.some(hasUnexpectedLoss);
@@ -110,12 +111,13 @@ function byProducer(scenario: ScenarioResult): Lists {
   const lists: Lists = { lost: [], stopped: [], survived: [] };
   const losses = lossGroupsOf(scenario);
   for (const [name, producer] of Object.entries(scenario.producers)) {
-    const { acked, lost, unexpectedLoss, durability } = producer;
+    const { acked, unexpectedLoss, durability } = producer;
     const settings = settingsOf(scenario, producer);
     const text = scenario.matrix?.some((cell) => cell.producer === name) ? settings : `${name} (${settings})`;
     const loss = losses.find((group) => group.producer === name);
     const outage = longestStop(scenario.writeAvailability.filter((it) => it.producer === name));
-    if (loss && lost) {
+    if (loss) {
+      const lost = lostIn(scenario, name);
       const what = `${formatCount(lost)} of ${counted(acked, "record")}: ${CAUSES[loss.cause]}`;
       const note = notes(what, expectedness(unexpectedLoss));
       lists.lost.push({ text, link: `#${loss.anchor}`, note, weight: lossWeight(lost, unexpectedLoss) });

@@ -50,7 +50,7 @@ export function headlineOf(run: RunResult): { outcome: Phrase; data: Phrase } {
 }
 
 function dataHeadline(scenarios: readonly ScenarioResult[], noun: string): Phrase {
-  const lossy = scenarios.filter(lostIn);
+  const lossy = scenarios.filter((scenario) => lostIn(scenario) > 0);
   if (lossy.length > 0) {
     const lost = lossy.reduce((sum, scenario) => sum + lostIn(scenario), 0);
     const where = scenarios.length > 1 ? ` in ${counted(lossy.length, noun)}` : "";

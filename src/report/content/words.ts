@@ -1,6 +1,6 @@
-import type { Cause, FaultResult, Findings, ProducerResult, RunResult } from "../../model/result.ts";
+import type { Cause, FaultResult, Findings, ProducerResult } from "../../model/result.ts";
 import type { Status } from "../../model/status.ts";
-import { type Judgements, type Verdict, withoutComfort } from "../../model/timeline.ts";
+import type { Judgements, Verdict } from "../../model/timeline.ts";
 import type { Phrase, Tone } from "./table.ts";
 
 export const JUDGEMENTS: [keyof Judgements, string][] = [
@@ -52,20 +52,9 @@ export function outcomePhrase(status: Status): Phrase {
   return OUTCOMES[status];
 }
 
-/** A status can worsen after the check, as when a history fails its checksum. Its good news must go with it. */
-export function withoutFalseComfort(run: RunResult): RunResult {
-  const doubt = (producer: ProducerResult): ProducerResult =>
-    producer.durability === "survived" ? { ...producer, durability: "unknown" } : producer;
-  const scenarios = run.scenarios.map((scenario) => {
-    if (scenario.sound && (scenario.status === "passed" || scenario.status === "failed")) return scenario;
-    const producers = Object.entries(scenario.producers).map(([name, producer]) => [name, doubt(producer)]);
-    return { ...withoutComfort(scenario), producers: Object.fromEntries(producers) };
-  });
-  return { ...run, scenarios };
-}
-
-export function lostIn({ losses }: Findings): number {
-  return losses.reduce((sum, { count }) => sum + count, 0);
+/** From the losses, which can be proven where the ledger's count is not known. */
+export function lostIn({ losses }: Findings, producer?: string): number {
+  return losses.reduce((sum, loss) => sum + ((producer ?? loss.producer) === loss.producer ? loss.count : 0), 0);
 }
 
 export function hasUnexpectedLoss({ producers }: Findings): boolean {

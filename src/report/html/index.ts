@@ -1,9 +1,10 @@
+import { runWithoutFalseComfort } from "../../model/comfort.ts";
 import type { RunResult } from "../../model/result.ts";
 import { type Digest, digestsOf } from "../content/digest.ts";
 import { limitsSection, runEvidence } from "../content/evidence.ts";
 import { headlineOf, repeatsOf, scenariosTable, titleOf } from "../content/overview.ts";
 import type { Phrase, ReportOptions } from "../content/table.ts";
-import { utc, withoutFalseComfort } from "../content/words.ts";
+import { utc } from "../content/words.ts";
 import { type Markup, markup, trusted } from "../markup.ts";
 import { mark, phrase, section, table } from "./parts.ts";
 import { scenarioGroup } from "./scenario.ts";
@@ -18,7 +19,7 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsaf
 
 /** One file that needs no network, and that says everything without its script. */
 export function renderHtml(result: RunResult, options: ReportOptions = {}): string {
-  const run = withoutFalseComfort(result);
+  const run = runWithoutFalseComfort(result);
   const title = options.title ?? titleOf(run);
   const groups = repeatsOf(run);
   const versions = [...new Set(run.scenarios.map(({ kafka }) => `Kafka ${kafka}`))];
