@@ -46,7 +46,7 @@ function statusChanges(was: Compared | undefined, { status, reasons: [detail = "
 function lossChanges(was: Compared | undefined, now: Compared): Found[] {
   const before = new Map(Object.entries(was?.producers ?? {}));
   return Object.entries(now.producers).flatMap(([name, { lost, unexpectedLoss }]): Found[] => {
-    const detail = `${name} lost ${counted(lost ?? 0, "acknowledged record")}`;
+    const detail = `${name} lost ${lost === null ? "acknowledged records" : counted(lost, "acknowledged record")}`;
     if (unexpectedLoss) return before.get(name)?.unexpectedLoss ? [] : [{ kind: "new-loss", detail }];
     const wasSame = before.get(name)?.lost && !before.get(name)?.unexpectedLoss;
     return lost && !wasSame ? [{ kind: "allowed-loss", detail }] : [];

@@ -9,6 +9,8 @@ import type { StoredRun } from "./rebuild.ts";
 
 /** CI systems unpack each artifact into a folder of its own, sometimes with the run's folder inside that. */
 const MAX_DEPTH = 2;
+/** As many as `--shard` takes. */
+const MAX_SHARDS = 9999;
 
 type Shard = StoredRun & { shard: NonNullable<RunInfo["shard"]> };
 
@@ -66,7 +68,13 @@ export function assertWhole(runs: readonly StoredRun[]): void {
 
 function asShard(run: StoredRun): Shard {
   const { shard } = run.result;
-  if (shard && Array.isArray(shard.selection) && shard.index >= 1 && shard.index <= shard.total)
+  if (
+    shard &&
+    Array.isArray(shard.selection) &&
+    shard.index >= 1 &&
+    shard.index <= shard.total &&
+    shard.total <= MAX_SHARDS
+  )
     return { ...run, shard };
   throw new UsageError(`${run.folder} is not a shard.`, "merge joins the runs that `run --shard i/n` wrote.");
 }

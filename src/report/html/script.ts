@@ -16,7 +16,7 @@ reveal(location.hash);
 
 let openedForPrint = [];
 addEventListener("beforeprint", () => {
-  openedForPrint = [...document.querySelectorAll("details:not([open])")];
+  openedForPrint = [...document.querySelectorAll("details:not([open], .more)")];
   for (const details of openedForPrint) details.open = true;
 });
 addEventListener("afterprint", () => {

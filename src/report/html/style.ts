@@ -123,7 +123,7 @@ td.number { white-space: nowrap; }
   body { background: none; font-size: 10px; }
   main { max-width: none; padding: 0; }
   a { color: inherit; text-decoration: none; }
-  #filter, #overview + h2, .more > summary, .evidence > summary, .scenario > summary::before { display: none; }
+  #filter, #overview + h2, .evidence > summary, .scenario > summary::before { display: none; }
   .scroll { overflow: visible; }
   th, td { padding: 2px 6px; }
   h2, h3, summary, .legend, .grid > p { break-after: avoid; }

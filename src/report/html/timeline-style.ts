@@ -67,7 +67,7 @@ svg.latency path { fill: none; stroke: var(--ink); stroke-width: 1; vector-effec
 .legend .sent { background: var(--line); }
 .legend .line { height: 1px; background: var(--ink); vertical-align: middle; }
 @media screen and (max-width: 700px) {
-  .timeline { --label: 9.5em; font-size: .7em; }
+  .timeline { --label: 11em; font-size: .7em; }
   .axis b:nth-child(even) { display: none; }
 }
 @media (forced-colors: active) { .plot, .legend { forced-color-adjust: none; background: var(--card); color: var(--ink); } }

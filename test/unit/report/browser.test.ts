@@ -86,5 +86,5 @@ test("the filter hides scenarios, and printing opens every section", async () =>
   expect(await page.locator(".scenario:visible h2").allInnerTexts()).toEqual(["The leader is isolated"]);
   expect(await page.locator("details:not([open])").count()).toBeGreaterThan(0);
   await page.evaluate("dispatchEvent(new Event('beforeprint'))");
-  expect(await page.locator("details:not([open])").count()).toBe(0);
+  expect(await page.locator(".group details:not([open])").count()).toBe(0);
 });
