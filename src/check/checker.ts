@@ -1,6 +1,6 @@
 import type { EventOf, HistoryEvent, WriteEvent } from "../model/history.ts";
 import { getOrAdd } from "../model/maps.ts";
-import type { Plan } from "../model/plan.ts";
+import { clientName, type Plan } from "../model/plan.ts";
 import type { Durability, Findings, Ledger, ProducerResult, StepResult, TopicResult } from "../model/result.ts";
 import { ClusterLog } from "./cluster-log.ts";
 import { type JudgedCount, judgeCounts } from "./counts.ts";
@@ -9,10 +9,12 @@ import { unplannedFencings } from "./fencing.ts";
 import { Logs } from "./logs.ts";
 import { Readers } from "./readers.ts";
 import { type Reconciliation, reconcile } from "./reconcile.ts";
+import { hiddenErrorsOf } from "./retries.ts";
 import { Steps } from "./steps.ts";
 import { TimelineCollector } from "./timeline.ts";
 import { topicResult } from "./topics.ts";
 import { unappliedFaults } from "./unapplied.ts";
+import { Unreported } from "./unreported.ts";
 import { verdictOf } from "./verdict.ts";
 
 const FAILURE_COUNTS = ["rejected", "unknown", "errors"];
@@ -27,6 +29,7 @@ export class Checker {
   readonly #writes = new Map<string, WriteEvent[]>();
   readonly #readers: Readers;
   readonly #steps: Steps;
+  readonly #unreported: Unreported;
   readonly #timeline: TimelineCollector;
 
   constructor(header: EventOf<"scenario">) {
@@ -34,6 +37,7 @@ export class Checker {
     this.#plan = header.plan;
     this.#readers = new Readers(header.plan);
     this.#steps = new Steps(header.plan);
+    this.#unreported = new Unreported(header.plan);
     this.#timeline = new TimelineCollector(header.plan);
     this.add(header);
   }
@@ -41,6 +45,7 @@ export class Checker {
   add(event: HistoryEvent): void {
     for (const collector of [this.#course, this.#log, this.#logs, this.#readers, this.#steps]) collector.add(event);
     this.#timeline.add(event);
+    this.#unreported.add(event);
     if (event.type === "write") getOrAdd(this.#writes, event.producer, () => []).push(event);
   }
 
@@ -51,7 +56,7 @@ export class Checker {
     const hasAllWrites = course.reachedReadBack && !course.isEdited;
     const records = reconcile({
       plan,
-      writes: this.#writes,
+      writes: this.#unreported.complete(this.#writes),
       logs: this.#logs,
       readers: this.#readers,
       log,
@@ -61,7 +66,8 @@ export class Checker {
     const steps = this.#steps.results(cluster);
     const counts = cluster ? judgeCounts(plan.expect, cluster, { ...records, areFinal: hasAllWrites }) : [];
     const topics = new Map(plan.topics.map((topic) => [topic.name, topicResult(topic, log)]));
-    const producers = plan.producers.map(({ name, topic, acks, client, idempotent }): [string, ProducerResult] => {
+    const producers = plan.producers.map((producer): [string, ProducerResult] => {
+      const { name, topic, acks, client, idempotent } = producer;
       const ledger = records.producers.get(name) as Ledger;
       const hasLost = records.losses.some(({ producer }) => producer === name);
       const unexpectedLoss = counts.some(({ rule, isExcessLoss }) => isExcessLoss && rule.name === name);
@@ -70,11 +76,12 @@ export class Checker {
         {
           topic,
           acks,
-          client,
+          client: clientName(client),
           idempotent,
           durability: durabilityOf(ledger, hasLost, topics.get(topic)),
           unexpectedLoss,
           ...ledger,
+          ...hiddenErrorsOf(producer, this.#writes.get(name) ?? [], log),
         },
       ];
     });
@@ -109,7 +116,7 @@ export class Checker {
       violations: records.violations,
       losses: records.losses,
     };
-    return this.#timeline.complete(checked, course);
+    return this.#timeline.complete(checked);
   }
 
   #verdict(

@@ -1,11 +1,11 @@
+import { withoutFalseComfort } from "../model/comfort.ts";
 import { Deliveries } from "../model/expectation/deliveries.ts";
 import type { EventOf, HistoryEvent, Phase, WriteEvent } from "../model/history.ts";
 import { getOrAdd } from "../model/maps.ts";
 import { partitionKey } from "../model/partition.ts";
 import type { Plan } from "../model/plan.ts";
 import type { Findings } from "../model/result.ts";
-import { type Observations, type Timeline, withoutComfort } from "../model/timeline.ts";
-import type { Course } from "./course.ts";
+import type { Observations, Timeline } from "../model/timeline.ts";
 import { consumerAvailabilityOf, writeAvailabilityOf } from "./observations/availability.ts";
 import { Buckets } from "./observations/buckets.ts";
 import { Health } from "./observations/health.ts";
@@ -35,7 +35,7 @@ export class TimelineCollector {
     this.#health.add(event);
     if (event.type === "read" || !this.#phases.has("read-back")) this.#lastActivity = event.t;
     if (event.type === "phase") this.#phases.set(event.phase, event.t);
-    else if (event.type === "write") getOrAdd(this.#writes, event.producer, () => []).push(event);
+    else if (event.type === "write") this.#addWrite(event);
     else if (event.type === "read") {
       getOrAdd(this.#reads, event.consumer, () => []).push(event);
       this.#deliveries.add(event);
@@ -43,7 +43,13 @@ export class TimelineCollector {
     }
   }
 
-  complete(checked: Checked, course: Course): Findings {
+  #addWrite(write: WriteEvent): void {
+    const own = getOrAdd(this.#writes, write.producer, () => []);
+    // An external client's sends have no known start, so its outages are the silences between its reports.
+    own.push(write.hearsay ? { ...write, start: Math.max(write.start, own.at(-1)?.t ?? 0) } : write);
+  }
+
+  complete(checked: Checked): Findings {
     const plan = this.#plan;
     // While clients warm up they connect and look for leaders, which says nothing about the faults.
     const from = this.#phases.get("steps") ?? Number.POSITIVE_INFINITY;
@@ -53,7 +59,6 @@ export class TimelineCollector {
     const buckets = this.#buckets();
     const findings: Findings = {
       ...checked,
-      sound: true,
       judgements: judgementsOf(checked, writeAvailability, consumerAvailability),
       writeAvailability,
       consumerAvailability,
@@ -61,7 +66,7 @@ export class TimelineCollector {
       performance: performanceOf(plan.producers, writes, from),
       timeline: buckets ? this.#timeline(buckets, checked) : null,
     };
-    return isSound(checked, course) ? findings : withoutComfort(findings);
+    return withoutFalseComfort(findings);
   }
 
   #buckets(): Buckets | undefined {
@@ -81,14 +86,4 @@ export class TimelineCollector {
       consumers: consumers.map(({ name }) => buckets.reads(name, this.#reads.get(name) ?? [])),
     };
   }
-}
-
-/** A failure can hide a doubt behind it, and after a broken rule the log itself is in question. */
-function isSound(
-  { status, violations, faults }: Checked,
-  { doubts, errors, isCutOff, reachedReadBack }: Course,
-): boolean {
-  if (status !== "failed") return status === "passed";
-  const areFaultsProven = faults.every(({ proof }) => proof !== null);
-  return doubts.length + errors.length + violations.length === 0 && areFaultsProven && !isCutOff && reachedReadBack;
 }

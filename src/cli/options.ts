@@ -10,10 +10,10 @@ export function commaList(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(",").map((item) => item.trim())];
 }
 
-export function wholeNumber(most: number): (value: string) => number {
+export function wholeNumber(most: number, least = 1): (value: string) => number {
   return (value) => {
-    if (!/^\d+$/.test(value) || Number(value) < 1 || Number(value) > most) {
-      throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+    if (!/^\d+$/.test(value) || Number(value) < least || Number(value) > most) {
+      throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
     }
     return Number(value);
   };
@@ -53,7 +53,7 @@ export interface MirrorOptions {
   offsetsReplicationFactor?: number;
 }
 
-const MAX_BROKERS = 9;
+export const MAX_BROKERS = 9;
 
 /** For what config files often do not tell about a cluster. */
 export function addMirrorOptions(command: Command): Command {

@@ -2,7 +2,7 @@ import type { NodeId, NodeSpec } from "../model/nodes.ts";
 import type { ClusterPlan, Config } from "../model/plan.ts";
 
 /** The judge uses the brokers' own listener, so that it sees past a fault that cuts off clients. */
-export const PORTS = { internal: 9092, client: 9093, controller: 9095 };
+export const PORTS = { internal: 9092, client: 9093, containerClient: 9094, controller: 9095 };
 
 export const NODE_FOLDER = "/var/kafka-chaos";
 export const LOG_DIR = `${NODE_FOLDER}/data`;
@@ -61,7 +61,9 @@ export function serverConfig(plan: ClusterPlan, node: NodeSpec, addresses: NodeA
 
 export function identity({ id, broker, controller, rack }: NodeSpec, { ip, client, voters }: NodeAddresses): Config {
   const listeners = [
-    ...(broker ? [`INTERNAL://:${PORTS.internal}`, `CLIENT://:${PORTS.client}`] : []),
+    ...(broker
+      ? [`INTERNAL://:${PORTS.internal}`, `CLIENT://:${PORTS.client}`, `CONTAINER://:${PORTS.containerClient}`]
+      : []),
     ...(controller ? [`CONTROLLER://${ip}:${PORTS.controller}`] : []),
   ];
   return {
@@ -69,12 +71,12 @@ export function identity({ id, broker, controller, rack }: NodeSpec, { ip, clien
     "process.roles": [broker && "broker", controller && "controller"].filter(Boolean).join(","),
     "log.dirs": LOG_DIR,
     listeners: listeners.join(","),
-    "listener.security.protocol.map": "INTERNAL:PLAINTEXT,CLIENT:PLAINTEXT,CONTROLLER:PLAINTEXT",
+    "listener.security.protocol.map": "INTERNAL:PLAINTEXT,CLIENT:PLAINTEXT,CONTAINER:PLAINTEXT,CONTROLLER:PLAINTEXT",
     "controller.listener.names": "CONTROLLER",
     "controller.quorum.voters": voters.map((voter) => `${voter.id}@${voter.ip}:${PORTS.controller}`).join(","),
     ...(broker && {
       "inter.broker.listener.name": "INTERNAL",
-      "advertised.listeners": `INTERNAL://${ip}:${PORTS.internal},CLIENT://${client}`,
+      "advertised.listeners": `INTERNAL://${ip}:${PORTS.internal},CLIENT://${client},CONTAINER://${ip}:${PORTS.containerClient}`,
     }),
     ...(rack !== undefined && { "broker.rack": rack }),
   };

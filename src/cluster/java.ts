@@ -11,20 +11,24 @@ const LOG_PATTERN = "[%d] %p %m (%c)%n";
 const LOG4J_1 = `${NODE_FOLDER}/log4j.properties`;
 const LOG4J_2 = `${NODE_FOLDER}/log4j2.properties`;
 
-/** Kafka 3 logs through Log4j 1 and Kafka 4 through Log4j 2. Each reads its own file, and prints to the console. */
-export const LOGGING_FILES: Files = {
-  [LOG4J_1]: `log4j.rootLogger=INFO, out
-log4j.appender.out=org.apache.log4j.ConsoleAppender
-log4j.appender.out.layout=org.apache.log4j.PatternLayout
-log4j.appender.out.layout.ConversionPattern=${LOG_PATTERN}
+/** Kafka 3 logs through Log4j 1 and Kafka 4 through Log4j 2. Each reads its own file. */
+export function loggingFiles(level: "INFO" | "WARN" = "INFO", stream: "out" | "err" = "out"): Files {
+  return {
+    [LOG4J_1]: `log4j.rootLogger=${level}, console
+log4j.appender.console=org.apache.log4j.ConsoleAppender
+log4j.appender.console.target=System.${stream}
+log4j.appender.console.layout=org.apache.log4j.PatternLayout
+log4j.appender.console.layout.ConversionPattern=${LOG_PATTERN}
 `,
-  [LOG4J_2]: `rootLogger=INFO, out
-appender.out.type=Console
-appender.out.name=out
-appender.out.layout.type=PatternLayout
-appender.out.layout.pattern=${LOG_PATTERN}
+    [LOG4J_2]: `rootLogger=${level}, console
+appender.console.type=Console
+appender.console.name=console
+appender.console.target=SYSTEM_${stream.toUpperCase()}
+appender.console.layout.type=PatternLayout
+appender.console.layout.pattern=${LOG_PATTERN}
 `,
-};
+  };
+}
 
 /** A node lives for seconds, so these trade peak speed for a quick start and little memory. */
 export const QUICK_START_FLAGS = [

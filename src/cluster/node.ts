@@ -8,7 +8,7 @@ import type { Endpoint } from "../kafka/wire.ts";
 import { type NodeId, type NodeSpec, nodeName } from "../model/nodes.ts";
 import { CONFIG_PATH } from "./config.ts";
 import type { BrokerImage } from "./image.ts";
-import { CLASS_ARCHIVE, javaArguments, javaContainer, LOGGING_FILES, QUICK_START_FLAGS } from "./java.ts";
+import { CLASS_ARCHIVE, javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "./java.ts";
 
 const NOT_RUNNING = 409;
 
@@ -48,7 +48,7 @@ export class KafkaNode {
     const { engine, group, image, spec, toolbox, files } = parts;
     const flags = [...QUICK_START_FLAGS, `-XX:SharedArchiveFile=${CLASS_ARCHIVE}`];
     const shared = `container:${toolbox.container.id}`;
-    await copyIn(toolbox.container, { ...LOGGING_FILES, ...files });
+    await copyIn(toolbox.container, { ...loggingFiles(), ...files });
     const container = await engine.docker.createContainer({
       ...javaContainer(image.tunedId, javaArguments(flags, ["kafka.Kafka", CONFIG_PATH], image.kafka)),
       name: `${group.name}-kafka-${nodeName(spec.id)}`,

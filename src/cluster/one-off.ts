@@ -8,7 +8,7 @@ import { HarnessError } from "../model/errors.ts";
 import type { NodeSpec } from "../model/nodes.ts";
 import { TIMED_OUT, within } from "../wait.ts";
 import { CONFIG_PATH, identity, PORTS, toProperties } from "./config.ts";
-import { javaContainer, LOGGING_FILES, lastWords } from "./java.ts";
+import { javaContainer, lastWords, loggingFiles } from "./java.ts";
 
 const EXIT_TIMEOUT_MS = 120_000;
 
@@ -26,7 +26,7 @@ export async function withJava<T>(
       Labels: group.labels,
       HostConfig: { NetworkMode: "none" },
     });
-    await copyIn(container, { ...LOGGING_FILES, ...files });
+    await copyIn(container, { ...loggingFiles(), ...files });
     await container.start();
     return await use(container);
   } finally {

@@ -11,6 +11,7 @@ export type ResolvedSide = KafkaNode[] | "clients";
 const ids = (nodes: KafkaNode[]) => nodes.map(({ id }) => id);
 const addresses = (nodes: KafkaNode[]) => `{ ${nodes.map(({ toolbox }) => toolbox.ip).join(", ")} }`;
 const clientSocket = (node: KafkaNode) => `/dev/tcp/${node.toolbox.ip}/${PORTS.client}`;
+const CLIENT_PORTS = `{ ${PORTS.client}, ${PORTS.containerClient} }`;
 const API_VERSIONS_REQUEST = String.raw`\0\0\0\x0a\0\x12\0\0\0\0\0\x01\0\0`;
 
 function cutFrom(node: KafkaNode, peers: KafkaNode[], oneWay: boolean): Filter {
@@ -42,8 +43,8 @@ export async function partition(nemesis: Nemesis, from: ResolvedSide, to: Resolv
     const nodes = those(side, ({ spec }) => spec.broker, "has no clients");
     const filters = nodes.map((node) => ({
       node,
-      input: !oneWay || from === "clients" ? `tcp dport ${PORTS.client}` : undefined,
-      output: !oneWay || to === "clients" ? `tcp sport ${PORTS.client}` : undefined,
+      input: !oneWay || from === "clients" ? `tcp dport ${CLIENT_PORTS}` : undefined,
+      output: !oneWay || to === "clients" ? `tcp sport ${CLIENT_PORTS}` : undefined,
       probe: `: <${clientSocket(node)}`,
     }));
     return injectFilters(nemesis, { kind: "partition", nodes, label }, filters);
@@ -85,7 +86,7 @@ export async function dropResponses(nemesis: Nemesis, nodes: KafkaNode[]): Promi
     injectFilters(nemesis, { kind: "dropResponses", nodes: [node] }, [
       {
         node,
-        output: `tcp sport ${PORTS.client} tcp flags & psh == psh`,
+        output: `tcp sport ${CLIENT_PORTS} tcp flags & psh == psh`,
         probe: `exec 3<>${clientSocket(node)}; printf '${API_VERSIONS_REQUEST}' >&3; read -n 1 <&3`,
       },
     ]),

@@ -52,7 +52,17 @@ export type EventBody =
       offset?: number;
       /** Absent when the client reported success. */
       failure?: ClientError | "BROKER_ERROR";
+      /**
+       * Known only from an external client's own report. `start` is then the earliest that it can have begun, and the
+       * one attempt is the last, at UNKNOWN_BROKER. With `retried`, others may have come before it.
+       */
+      hearsay?: { retried: boolean };
     }
+  /**
+   * An external client has exited, having begun `sent` records: by its own count if `exact`, and else at most, going by
+   * its rate. Record n was for partition `homes[n % homes.length]`.
+   */
+  | { type: "producer-done"; producer: string; sent: number; exact: boolean; homes: number[] }
   | { type: "read"; consumer: string; partition: number; runs: RecordRun[] }
   /** `upTo` holds each partition's end offset, which the consumer was given time to reach. */
   | { type: "consumer-done"; consumer: string; upTo: number[]; caughtUp: boolean }
@@ -79,6 +89,8 @@ export interface Attempt {
   code?: number;
   offset?: number;
 }
+
+export const UNKNOWN_BROKER = -1;
 
 export const NOBODY = -1;
 

@@ -29,7 +29,13 @@ const PRODUCE_ERRORS = new Map<number, { name: string; beforeAppend?: true }>([
 ]);
 
 /** Ways for a write to fail with no word from a broker. */
-export const CLIENT_ERRORS = ["CLIENT_TIMEOUT", "CONNECTION_LOST", "NO_LEADER_REACHED"] as const;
+export const CLIENT_ERRORS = [
+  "CLIENT_TIMEOUT",
+  "CONNECTION_LOST",
+  "NO_LEADER_REACHED",
+  "CLIENT_ERROR",
+  "UNREPORTED",
+] as const;
 export type ClientError = (typeof CLIENT_ERRORS)[number];
 
 /** Every name that `errors` can hold, besides `CODE_n` for a code that the table lacks. */
@@ -40,6 +46,12 @@ export const ERROR_NAMES: readonly string[] = [
 
 export function errorName(code: number): string {
   return PRODUCE_ERRORS.get(code)?.name ?? `CODE_${code}`;
+}
+
+/** The code of an error under its protocol name or its Java one, such as NotEnoughReplicasException. */
+export function errorCode(name: string): number | undefined {
+  const bare = (text: string) => text.toLowerCase().replace(/_|exception$/g, "");
+  return [...PRODUCE_ERRORS].find(([, error]) => bare(error.name) === bare(name))?.[0];
 }
 
 export function provesNothingStored(code: number | undefined): boolean {

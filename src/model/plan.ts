@@ -49,11 +49,32 @@ export interface ProducerPlan {
   acks: Acks;
   /** Records a second over all partitions; 0 writes only when a step says so. */
   rate: number | "max";
+  /** 0 for an external client, whose records hold their identity alone. */
   recordBytes: number;
   timeoutMs: number;
   idempotent: boolean;
   retries: number;
-  client: "kafkajs";
+  client: Client;
+  /** Native properties, for a client other than kafkajs. The fields above say what they come to. */
+  config?: Config;
+}
+
+/** A program that speaks the JSON lines of Kafka's VerifiableProducer: on the host, or in `image`. */
+export interface CommandClient {
+  name: string;
+  command: string[];
+  image?: string;
+}
+
+export type Client = "kafkajs" | "java" | CommandClient;
+
+export function clientName(client: Client): string {
+  return typeof client === "string" ? client : client.name;
+}
+
+/** Whether it runs outside the harness, which then knows only what the client says. */
+export function isExternal({ client }: Pick<ProducerPlan, "client">): boolean {
+  return client !== "kafkajs";
 }
 
 export interface ConsumerPlan {

@@ -1,3 +1,4 @@
+import type { Exploration } from "./exploration.ts";
 import type { Fault } from "./history.ts";
 import type { NodeId, NodeSpec } from "./nodes.ts";
 import type { PartitionHealth } from "./partition.ts";
@@ -26,6 +27,8 @@ export interface RunInfo {
   ci?: { job?: string; url?: string; commit?: string };
   /** `selection` lists the ids of all shards' scenarios, in order, so that `merge` can tell what is missing. */
   shard?: { index: number; total: number; selection: string[] };
+  /** In a run of `explore`, whose scenarios are only those worth keeping. */
+  exploration?: Exploration;
 }
 
 export interface ScenarioResult extends Findings {
@@ -148,7 +151,14 @@ export interface Ledger {
 
 export type Durability = "survived" | "lost data" | "no promise" | "not exposed" | "unknown";
 
-export interface ProducerResult extends Ledger {
+export interface HiddenErrors {
+  /** Records, by the broker's error on each attempt that the client followed with another. Known for kafkajs only. */
+  retriedErrors: Record<string, number>;
+  /** acks=all records whose write timed out, with the partition under min ISR for some of that time. */
+  timedOutBelowMinIsr: number;
+}
+
+export interface ProducerResult extends Ledger, HiddenErrors {
   topic: string;
   acks: Acks;
   client: string;

@@ -15,7 +15,7 @@ export function hideSecrets<Value extends string | null>(
 
 /** The plan as a run's folder may hold it. */
 export function withoutSecrets(plan: Plan): Plan {
-  const { cluster, topics, steps } = plan;
+  const { cluster, topics, producers, steps } = plan;
   return {
     ...plan,
     cluster: {
@@ -25,6 +25,7 @@ export function withoutSecrets(plan: Plan): Plan {
       controllerConfig: hideSecrets(cluster.controllerConfig),
     },
     topics: topics.map((topic) => ({ ...topic, config: hideSecrets(topic.config) })),
+    producers: producers.map((it) => (it.config ? { ...it, config: hideSecrets(it.config) } : it)),
     steps: steps.map((step) =>
       step.action === "alter"
         ? { ...step, changes: step.changes.map((change) => ({ ...change, config: hideSecrets(change.config) })) }
@@ -34,13 +35,13 @@ export function withoutSecrets(plan: Plan): Plan {
 }
 
 /** Hides the plan's secrets in text that Kafka wrote, since its errors quote the values that they refuse. */
-export function secretScrubber({ cluster, topics, steps }: Plan): (text: string) => string {
+export function secretScrubber({ cluster, topics, producers, steps }: Plan): (text: string) => string {
   const changes = steps.flatMap((step) => (step.action === "alter" ? step.changes : []));
   const configs = [
     cluster.config,
     cluster.brokerConfig,
     cluster.controllerConfig,
-    ...[...topics, ...changes].map((it) => it.config),
+    ...[...topics, ...producers, ...changes].map((it) => it.config ?? {}),
   ];
   const secrets = configs
     .flatMap((config) => Object.entries(config))

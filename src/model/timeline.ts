@@ -6,8 +6,6 @@ import type { WriteOutcome } from "./writes.ts";
 
 /** How a scenario unfolded, beyond its verdict. Times are milliseconds on the scenario's own clock. */
 export interface Observations {
-  /** Whether the run was whole and as planned, so that harm which was not seen did not happen. */
-  sound: boolean;
   judgements: Judgements;
   writeAvailability: WriteAvailability[];
   consumerAvailability: ConsumerAvailability[];
@@ -122,30 +120,6 @@ export const NO_CLAIM: Judgement<"unknown"> = { verdict: "unknown", detail: "Thi
 
 /** Of each judgement, worst first. */
 export const HARMS = ["lost data", "stopped", "missed records", "stalled", "duplicated"] as const;
-
-/** Harm that was seen stands whatever else went wrong. Its absence counts only in a run that can be trusted. */
-function isHarm(verdict: Verdict): verdict is (typeof HARMS)[number] {
-  return HARMS.some((harm) => harm === verdict);
-}
-
-/** For a run that cannot be trusted: keeps the harm, and turns every other verdict into `unknown`. */
-export function withoutComfort<Seen extends Observations>(seen: Seen): Seen {
-  const doubt = <Item extends { verdict: Verdict }>(item: Item, unknown: object = { verdict: "unknown" }): Item =>
-    isHarm(item.verdict) ? item : { ...item, ...unknown };
-  const { durability, writeAvailability, consumerAvailability, duplicates } = seen.judgements;
-  return {
-    ...seen,
-    sound: false,
-    judgements: {
-      durability: doubt(durability, NO_CLAIM),
-      writeAvailability: doubt(writeAvailability, NO_CLAIM),
-      consumerAvailability: doubt(consumerAvailability, NO_CLAIM),
-      duplicates: doubt(duplicates, NO_CLAIM),
-    },
-    writeAvailability: seen.writeAvailability.map((item) => doubt(item)),
-    consumerAvailability: seen.consumerAvailability.map((item) => doubt(item)),
-  };
-}
 
 export function lengthOf({ start, end }: Span): number {
   return end - start;

@@ -42,6 +42,7 @@ const RESPONSE_BY_ERROR = new Map<string, WriteResponse>([
 
 export function outcomeOf(write: WriteEvent, acks: Acks): WriteOutcome {
   if (write.failure === undefined) return acks === 0 ? "sent" : "acked";
+  if (write.hearsay?.retried) return "unknown";
   return write.attempts.every(({ code }) => provesNothingStored(code)) ? "rejected" : "unknown";
 }
 

@@ -44,12 +44,15 @@ export async function judgeScenario(
 }
 
 export function toRunResult(
-  { toolVersion, startedAt, command, ci, shard }: RunInfo,
+  { toolVersion, startedAt, command, ci, shard, exploration }: RunInfo,
   scenarios: ScenarioResult[],
   trial?: Trial,
 ): RunResult {
   const verification = trial && assess(trial, scenarios);
-  const status = verification?.status ?? worstStatus(scenarios.map((scenario) => scenario.status));
+  // A search that has finished no plan has shown nothing, which is not the same as having nothing to run.
+  const statuses =
+    exploration && scenarios.length === 0 ? (["inconclusive"] as const) : scenarios.map((it) => it.status);
+  const status = verification?.status ?? worstStatus(statuses);
   return {
     formatVersion: FORMAT_VERSION,
     status,
@@ -58,6 +61,7 @@ export function toRunResult(
     command,
     ...(ci && { ci }),
     ...(shard && { shard }),
+    ...(exploration && { exploration }),
     ...(verification && { verification }),
     scenarios,
   };

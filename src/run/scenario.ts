@@ -65,7 +65,7 @@ async function runOnCluster(plan: Plan, session: Session, pool: ClusterPool): Pr
 
   recorder.record({ type: "phase", phase: "cluster" });
   const cluster = await pool.acquire(plan, image, session, progress);
-  const workload = new Workload(cluster, plan, session.onFailure);
+  const workload = new Workload(cluster, plan, progress, session.onFailure);
   const nemesis = new Nemesis(cluster, plan.consumers, signal);
   const ended = new AbortController();
   watchForCrashes(nemesis, ended.signal).catch(session.onFailure);

@@ -24,7 +24,7 @@ async function perform(stage: Stage, step: Step): Promise<unknown> {
   if (step.action === "wait") return pause(step.durationMs, signal);
   if (step.action === "expect") return awaitVerdicts(stage, step);
   if (step.action !== "write") return actOnCluster(nemesis, step);
-  const writing = step.writes.map(({ producer, records }) => workload.producer(producer).write(records, signal));
+  const writing = step.writes.map(({ producer, records }) => workload.producer(producer)?.write(records, signal));
   // Each send has its own deadline.
   return within(Promise.all(writing), Number.POSITIVE_INFINITY, signal);
 }

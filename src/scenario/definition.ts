@@ -56,7 +56,16 @@ export const topic = z
   .meta({ id: "topic" });
 
 export const acks = z.literal([0, 1, "all", -1, "0", "1", "-1"]);
-export const client = z.enum(["kafkajs"]);
+export const builtInClient = z.enum(["kafkajs", "java"]);
+export const commandClient = z.strictObject({
+  command: z
+    .array(z.union([text, z.number()]))
+    .min(1)
+    .describe("A program that speaks VerifiableProducer's JSON lines"),
+  image: optional(text, "The image to run it in (none: it runs on this machine)"),
+  name: optional(text, "What names and reports call it (the program's file name)"),
+});
+const client = z.union([builtInClient, commandClient]);
 
 export const producerSettings = z.strictObject({
   acks: optional(acks, "Whose acknowledgement a write waits for (all)"),
@@ -69,6 +78,7 @@ export const producerSettings = z.strictObject({
   idempotent: optional(z.boolean(), "Whether the producer is idempotent (false)"),
   retries: optional(whole(0, LIMITS.retries), "Further attempts after a failure (0; 5 if idempotent)"),
   client: optional(client, "The client library under test (kafkajs)"),
+  config: optional(config, "Native properties, for a client other than kafkajs"),
 });
 
 export const producer = z.strictObject({ topic: text.describe("The topic it writes to"), ...producerSettings.shape });

@@ -1,10 +1,11 @@
-import type { MatrixCell, ProducerPlan, TopicPlan } from "../model/plan.ts";
+import { clientName, type MatrixCell, type ProducerPlan, type TopicPlan } from "../model/plan.ts";
 import { formatCount } from "../model/text.ts";
+import { readClient } from "./clients.ts";
 import { MIN_ISR_KEY, readConfig, readConfigValue, readSettings } from "./config.ts";
 import * as definition from "./definition.ts";
 import type { Field } from "./field.ts";
 import { LIMITS } from "./limits.ts";
-import { readAcks, readProducerSettings } from "./producers.ts";
+import { type AxisSettings, readAcks, readProducerSettings } from "./producers.ts";
 import { checkTopicName, placeReplicas, readPlacement, readReplicationFactor, type TopicFields } from "./topics.ts";
 import { findWord } from "./words.ts";
 
@@ -28,7 +29,7 @@ interface Choice<Change> {
   change: Change;
 }
 type TopicAxis = Choice<Partial<TopicPlan>>[];
-type ProducerAxis = Choice<Partial<ProducerPlan>>[];
+type ProducerAxis = Choice<AxisSettings>[];
 
 export function readMatrix(field: Field, brokers: number): Matrix {
   const entries = field.some("entries", "Give it an axis, such as acks: [1, all].");
@@ -38,7 +39,6 @@ export function readMatrix(field: Field, brokers: number): Matrix {
   );
   const topicFields = fields.get("topic")?.fields(definition.topic);
   const producerFields = fields.get("producer")?.fields(definition.producerSettings);
-  const settings = readProducerSettings(producerFields);
   const config = readConfig(topicFields?.get("config"));
 
   const factors = fields.get("replicationFactor");
@@ -51,12 +51,20 @@ export function readMatrix(field: Field, brokers: number): Matrix {
     const axis = fields.get(key);
     if (!axis) return [];
     refuseShared(producerFields?.get(key), key);
-    const read = (item: Field) => (key === "acks" ? readAcks(item, settings.idempotent) : item.read(definition.client));
-    return [readAxis(axis, read).map((value) => choice(key, value, String(value), { [key]: value }))];
+    if (key === "acks") {
+      const values = readAxis(axis, (item) => readAcks(item, producerFields?.read("idempotent") ?? false));
+      return [values.map((acks) => choice(key, acks, String(acks), { acks }))];
+    }
+    const clients = readAxis(axis, readClient, clientName);
+    return [clients.map((client) => choice(key, clientName(client), clientName(client), { client }))];
   });
 
   const matrix: Matrix = { topics: [], producers: [], cells: [] };
   if (!checkSize(field, [...topicAxes, ...producerAxes])) return matrix;
+  const cells = combinations(producerAxes).map((choices) => {
+    const changes: AxisSettings = Object.assign({}, ...choices.map(({ change }) => change));
+    return { choices, settings: readProducerSettings(producerFields, changes) };
+  });
   for (const topicChoices of combinations(topicAxes)) {
     const name = topicChoices.map(({ namePart }) => namePart).join("-") || "matrix";
     const topic: TopicPlan = { name, replicas, config: { ...config } };
@@ -66,12 +74,11 @@ export function readMatrix(field: Field, brokers: number): Matrix {
     }
     if (!field.failed) checkTopicName(name, field);
     matrix.topics.push(topic);
-    for (const choices of combinations(producerAxes)) {
+    for (const { choices, settings } of cells) {
       // With no axis of its own, a producer would have its topic's name.
       const producer = `${name}-${choices.map(({ namePart }) => namePart).join("-") || settings.acks}`;
       const axes = Object.fromEntries([...topicChoices, ...choices].map(({ key, value }) => [key, value]));
-      const changes = choices.map(({ change }) => change);
-      matrix.producers.push(Object.assign({ name: producer, topic: name, ...settings }, ...changes));
+      matrix.producers.push({ name: producer, topic: name, ...settings });
       matrix.cells.push({ producer, topic: name, axes });
     }
   }
@@ -106,15 +113,19 @@ function configNamePart(key: string, value: string): string {
   return `${key}-${value.replace(/[^\w.-]/g, "_")}`;
 }
 
-function readAxis<Value>(field: Field, read: (item: Field) => Value | undefined): Value[] {
-  const values = new Set<Value>();
+function readAxis<Value>(
+  field: Field,
+  read: (item: Field) => Value | undefined,
+  nameOf: (value: Value) => string = String,
+): Value[] {
+  const values = new Map<string, Value>();
   for (const item of field.some("items", "List at least one value, or remove the axis.")) {
     const value = read(item);
     if (value === undefined) continue;
-    if (values.has(value)) item.report("repeats an earlier value", "List each value once.");
-    values.add(value);
+    if (values.has(nameOf(value))) item.report("repeats an earlier value", "List each value once.");
+    values.set(nameOf(value), value);
   }
-  return [...values];
+  return [...values.values()];
 }
 
 function choice<Change>(key: string, value: string | number, namePart: string, change: Change): Choice<Change> {

@@ -1,8 +1,9 @@
 import { PARTITION_HEALTH } from "../model/partition.ts";
-import type { Acks } from "../model/plan.ts";
+import { isExternal, type ProducerPlan } from "../model/plan.ts";
 import type { ConsumerState, Expectation, TopicCondition } from "../model/steps.ts";
 import { counted } from "../model/text.ts";
 import { WRITE_RESPONSES, type WriteResponse } from "../model/writes.ts";
+import { ENDLESS_RETRIES } from "./clients.ts";
 import * as definition from "./definition.ts";
 import type { Field } from "./field.ts";
 import { asNumber } from "./scalars.ts";
@@ -99,15 +100,29 @@ function resolve(expectation: Expectation, entry: Field, scope: Scope): Expectat
 function resolveProducers(responses: WriteResponse[], entry: Field, scope: Scope): Expectation[] {
   const producers = scope.match("producer", entry.key, entry);
   const fitting = producers
-    .map(({ name, acks }) => ({ of: "producer" as const, name, anyOf: responses.filter((each) => fits(each, acks)) }))
+    .map((producer) => ({
+      of: "producer" as const,
+      name: producer.name,
+      anyOf: responses.filter((each) => fits(each, producer)),
+    }))
     .filter(({ anyOf }) => anyOf.length > 0);
   if (fitting.length === 0 && producers.length > 0 && producers.every(({ name }) => scope.isSound(name))) {
-    if (responses.includes("acked")) entry.report("a write with acks: 0 is never acked", "Expect sent.");
+    if (responses.some(isRefusal)) {
+      entry.report(
+        "this client retries a refusal, and never reports it",
+        "Give it retries: 0, or expect the topic to be under-min-isr.",
+      );
+    } else if (responses.includes("acked")) entry.report("a write with acks: 0 is never acked", "Expect sent.");
     else entry.report("only a write with acks: 0 ends as sent", "Expect acked.");
   }
   return fitting;
 }
 
-function fits(response: WriteResponse, acks: Acks): boolean {
-  return response !== (acks === 0 ? "acked" : "sent");
+function isRefusal(response: WriteResponse): boolean {
+  return response === "NotEnoughReplicas" || response === "NotEnoughReplicasAfterAppend";
+}
+
+function fits(response: WriteResponse, producer: ProducerPlan): boolean {
+  if (isExternal(producer) && producer.retries === ENDLESS_RETRIES && isRefusal(response)) return false;
+  return response !== (producer.acks === 0 ? "acked" : "sent");
 }

@@ -1,5 +1,6 @@
 import type { ConsumerPlan, Plan, ProducerPlan, TopicPlan } from "../model/plan.ts";
 import { formatCount } from "../model/text.ts";
+import { checkPartitions } from "./clients.ts";
 import * as definition from "./definition.ts";
 import type { Field, Fields } from "./field.ts";
 import { LIMITS } from "./limits.ts";
@@ -28,6 +29,7 @@ export function readWorkload(fields: ScenarioFields, scope: Scope): Workload {
     scope.add({ kind: "topic", ...topic }, field);
   };
   const addProducer = (producer: ProducerPlan, field: Field) => {
+    checkPartitions(producer, topics, field);
     producers.push(producer);
     scope.add({ kind: "producer", ...producer }, field);
   };

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { Document, isScalar, visit } from "yaml";
-import type { ClusterPlan, CountRule, Plan } from "../model/plan.ts";
+import { type ClusterPlan, type CountRule, isExternal, type Plan, type ProducerPlan } from "../model/plan.ts";
 import type { Action, Expectation, Side, Step, TopicCondition } from "../model/steps.ts";
 import { defaultRules } from "./closing-expect.ts";
 import { labelOf } from "./labels.ts";
@@ -20,10 +20,7 @@ export function toScenarioYaml(plan: Plan): string {
     requires: plan.requires,
     cluster: writeCluster(plan.cluster),
     topics: byName(plan.topics, ({ replicas, config }) => ({ replicas, config: unlessEmpty(config) })),
-    producers: byName(plan.producers, ({ name: _, timeoutMs, ...rest }) => ({
-      ...rest,
-      timeout: formatDuration(timeoutMs),
-    })),
+    producers: byName(plan.producers, writeProducer),
     consumers: plan.consumers.length > 0 ? byName(plan.consumers, ({ topic, group }) => ({ topic, group })) : undefined,
     steps: plan.steps.map((step) => writeStep(step, defaultTopic)),
     expect: unlessEmpty(expect),
@@ -47,6 +44,12 @@ function byName<Item extends { name: string }>(items: Item[], write: (item: Item
 
 function unlessEmpty<Value extends object>(value: Value): Value | undefined {
   return Object.keys(value).length > 0 ? value : undefined;
+}
+
+function writeProducer({ name: _, timeoutMs, ...rest }: ProducerPlan): object {
+  if (!isExternal(rest)) return { ...rest, timeout: formatDuration(timeoutMs) };
+  const { topic, acks, rate, client, config = {} } = rest;
+  return { topic, acks, rate, client, config: unlessEmpty(config) };
 }
 
 function writeCluster({ kafka, image, racks, config, brokerConfig, controllerConfig, ...rest }: ClusterPlan): object {

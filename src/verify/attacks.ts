@@ -115,7 +115,9 @@ export function attacksOn(mirror: Mirror, holders: number): Attack[] {
 /** Broker 2 falls behind, and is then the only candidate left for a partition that has lost its leader. */
 function staleFirst({ controllers }: Mirror, holders: number): Attack["steps"] {
   const others = Array.from({ length: Math.max(0, holders - 2) }, (_, index) => index + 3);
-  if (controllers !== "combined") return [{ stop: 2 }, look([2]), { kill: [1, ...others] }, { start: 2 }];
+  const withoutLeader = look([1, 2, ...others]);
+  if (controllers !== "combined")
+    return [{ stop: 2 }, look([2]), { kill: [1, ...others] }, { start: 2 }, withoutLeader];
   // Two combined nodes cannot be down at once without ending all elections, so the others crash and return one by one.
   return [
     cutReplication(2),
@@ -123,5 +125,6 @@ function staleFirst({ controllers }: Mirror, holders: number): Attack["steps"] {
     { ...cutReplication(1), settle: false },
     ...others.flatMap((id) => [{ kill: id }, { start: id }]),
     { kill: 1 },
+    withoutLeader,
   ];
 }

@@ -4,7 +4,7 @@ import { WRITE_RESPONSES } from "../model/writes.ts";
 import { defineScenario, type ScenarioDefinition } from "../scenario/load.ts";
 import { type Attack, CONSUMER, type Look, type StepDefinition } from "./attacks.ts";
 import { clusterDefinition, type Mirror, SAFE_REPLICAS } from "./mirror.ts";
-import { nameOf, replicasAcrossRacks, replicasOf, type Setup, topicConfigOf } from "./setup.ts";
+import { nameOf, producersOf, replicasAcrossRacks, replicasOf, type Setup, topicConfigOf } from "./setup.ts";
 
 export const CONTROL = "unsafe-control";
 
@@ -52,15 +52,15 @@ export function scenarioFor(attack: Attack, lineup: Lineup, suffix = ""): Plan {
     topics: Object.fromEntries(
       entrants.map(({ topic, setup, replicas }) => [topic, { replicas, config: topicConfigOf(setup) }]),
     ),
-    producers: Object.fromEntries(
-      entrants.map(({ name, topic, setup }) => [name, { topic, acks: setup.acks, rate, timeout: "500ms" }]),
-    ),
+    producers: Object.fromEntries(entrants.flatMap((entrant) => producersOf(entrant, rate))),
     ...(attack.hasConsumer && { consumers: { [CONSUMER]: consumer } }),
     // The wait gives a fault records to destroy, and the report a latency that no fault has touched.
     steps: [{ wait: "300ms" }, ...steps, ...(attack.hasConsumer ? KEEPS_READING : [])],
     expect: {
-      "*": { lost: "any" },
-      ...Object.fromEntries(bound.map(({ name }) => [name, { lost: "none" }])),
+      "*": { lost: "any", duplicated: "any", reordered: "any" },
+      ...Object.fromEntries(
+        bound.flatMap((entrant) => producersOf(entrant, rate)).map(([name]) => [name, { lost: "none" }]),
+      ),
       ...(attack.hasConsumer && { [CONSUMER]: { missed: "any" } }),
     },
   };

@@ -1,10 +1,12 @@
 import { getOrAdd } from "../model/maps.ts";
-import type { Acks } from "../model/plan.ts";
+import type { Acks, Config } from "../model/plan.ts";
 import { counted } from "../model/text.ts";
 import { FLAG_NAMES } from "../profile/merge/flags.ts";
-import type { Profile, Settings, TopicProfile, TopicSettingName, Value } from "../profile/profile.ts";
+import type { ProducerProfile, Profile, Settings, TopicProfile, TopicSettingName, Value } from "../profile/profile.ts";
 import { INHERITABLE, isMirroredByRole, type Mirror, type Remarks } from "./mirror.ts";
 import { evenShare, type Inheritable, nameOf, type Setup } from "./setup.ts";
+
+const JAVA_REQUEST_TIMEOUT_MS = 1000;
 
 /** Like topics under one value of acks. */
 export interface Case {
@@ -36,6 +38,12 @@ export function casesOf(profile: Profile, mirror: Mirror, remarks: Remarks): Cas
     if (name !== undefined) names.push(name);
   }
   for (const [reason, names] of untestable) remarks.gaps.push(`${describeTopics(names)}: not tested, as ${reason}`);
+  if (profile.producers.some(({ client }) => client.value === "java")) {
+    remarks.notes.push(
+      "Apache's Java producer ran with your settings and a request timeout of at most 1s. Its retries hide refusals, " +
+        "so a kafkajs producer beside it shows what the brokers answered.",
+    );
+  }
   if (topics.some(([, { flushMs }]) => typeof flushMs.value === "number")) {
     remarks.notes.push("flush.ms was not mirrored: it narrows what a power loss takes, but cannot rule the loss out.");
   }
@@ -43,10 +51,10 @@ export function casesOf(profile: Profile, mirror: Mirror, remarks: Remarks): Cas
   return [...groups.values()]
     .sort((a, b) => b.topics.length - a.topics.length)
     .flatMap((group) =>
-      acksOf(profile).map(({ values, producers }) => ({
+      sendersOf(profile).map(({ values, java, producers }) => ({
         topics: group.topics,
         producers,
-        variants: distinct(group.variants.flatMap((variant) => values.map((acks) => ({ ...variant, acks })))),
+        variants: distinct(group.variants.flatMap((variant) => values.map((acks) => ({ ...variant, acks, java })))),
         flags: [...group.flags, ...(values.length > 1 ? [FLAG_NAMES.acks] : [])],
       })),
     );
@@ -61,14 +69,44 @@ export function distinct(setups: readonly Setup[]): Setup[] {
   return [...new Map(setups.map((setup) => [nameOf(setup), setup])).values()];
 }
 
-/** The inputs do not say which producer writes to which topic, so each is tried on all. */
-function acksOf({ producers }: Profile): { values: Acks[]; producers: string[] }[] {
-  const byAcks = new Map<string, { values: Acks[]; producers: string[] }>();
-  for (const { name, acks } of producers) {
-    const values = plausible(acks, ["1", "all"]).map((text) => (text === "all" ? text : text === "1" ? 1 : 0));
-    getOrAdd(byAcks, values.join(), () => ({ values, producers: [] })).producers.push(name);
+interface Sender {
+  values: Acks[];
+  java?: Config | undefined;
+  producers: string[];
+}
+
+/** The inputs do not say which producer writes to which topic, so each kind is tried on all. */
+function sendersOf({ producers }: Profile): Sender[] {
+  const kinds = new Map<string, Sender>();
+  for (const producer of producers) {
+    const values = plausible(producer.acks, ["1", "all"]).map((text) => (text === "all" ? text : text === "1" ? 1 : 0));
+    const java = producer.client.value === "java" ? javaConfigOf(producer) : undefined;
+    getOrAdd(kinds, JSON.stringify([values, java]), (): Sender => ({ values, java, producers: [] })).producers.push(
+      producer.name,
+    );
   }
-  return byAcks.size > 0 ? [...byAcks.values()] : [{ values: [1, "all"], producers: [] }];
+  return kinds.size > 0 ? [...kinds.values()] : [{ values: [1, "all"], producers: [] }];
+}
+
+function javaConfigOf({
+  idempotent,
+  retries,
+  maxInFlight,
+  deliveryTimeoutMs,
+  requestTimeoutMs,
+}: ProducerProfile): Config {
+  const settings = {
+    // What acks implies is left to the client, as a cure may change the acks.
+    "enable.idempotence": idempotent.site ? idempotent.value : null,
+    retries: retries.value,
+    "max.in.flight.requests.per.connection": maxInFlight.value,
+    "delivery.timeout.ms": deliveryTimeoutMs.value,
+    // Shortened like the brokers' timers, or each frozen leader would cost half a minute.
+    "request.timeout.ms": Math.min(requestTimeoutMs.value ?? JAVA_REQUEST_TIMEOUT_MS, JAVA_REQUEST_TIMEOUT_MS),
+  };
+  return Object.fromEntries(
+    Object.entries(settings).flatMap(([key, value]) => (value === null ? [] : [[key, String(value)]])),
+  );
 }
 
 function plausible<T>({ value, candidates }: Value<T>, otherwise: T[]): T[] {

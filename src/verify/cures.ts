@@ -67,7 +67,9 @@ export function remediesFor(setup: Setup, { topics, producers }: Case, policy: P
 
 /** Every combination, the empty one included, smallest first. */
 export function combinations<Item>(items: readonly Item[]): Item[][] {
-  const all = items.reduce<Item[][]>((sets, item) => [...sets, ...sets.map((set) => [...set, item])], [[]]);
+  const all = Array.from({ length: 2 ** items.length }, (_, bits) =>
+    items.filter((_item, index) => bits & (1 << index)),
+  );
   return all.sort((a, b) => a.length - b.length);
 }
 

@@ -1,5 +1,7 @@
+import { fingerprint } from "../docker/cache.ts";
 import type { Acks, Config } from "../model/plan.ts";
 import { SETTINGS } from "../profile/settings.ts";
+import type { ScenarioDefinition } from "../scenario/load.ts";
 import type { INHERITABLE } from "./mirror.ts";
 
 export type Inheritable = (typeof INHERITABLE)[number];
@@ -15,6 +17,8 @@ export interface Setup {
   inherits: Inheritable[];
   /** How many of a partition's replicas share a rack, if that is more than Kafka's own placement would give. */
   inOneRack?: number | undefined;
+  /** The durability settings of the application, if it uses the Java client. */
+  java?: Config | undefined;
 }
 
 /** Its producer's name. Setups with one name are the same. */
@@ -28,6 +32,7 @@ export function nameOf(setup: Setup): string {
     setup.flushMessages !== "never" && `flush${setup.flushMessages}${inherited("flushMessages")}`,
     setup.inOneRack !== undefined && `rack${setup.inOneRack}`,
     setup.acks,
+    setup.java !== undefined && `j${fingerprint(JSON.stringify(setup.java)).slice(0, 4)}`,
   ]
     .filter((part) => part !== false && part !== "")
     .join("-");
@@ -41,6 +46,7 @@ export function describeSetup(setup: Setup): string {
     setup.flushMessages !== "never" && `flush.messages=${setup.flushMessages}`,
     setup.inOneRack !== undefined && `${setup.inOneRack} in one rack`,
     `acks=${setup.acks}`,
+    setup.java && "Java",
   ]
     .filter(Boolean)
     .join(", ");
@@ -77,4 +83,16 @@ export function replicasAcrossRacks({ replicationFactor, inOneRack }: Setup, rac
   const share = Math.max(inOneRack ?? evenShare(replicationFactor, racks), replicationFactor - outside.length);
   const replicas = [...inside.slice(0, share), ...outside].slice(0, replicationFactor);
   return [replicas, replicas.toReversed()];
+}
+
+/** The entries of a scenario's `producers` for one setup. */
+export function producersOf(
+  { name, topic, setup: { acks, java } }: { name: string; topic: string; setup: Setup },
+  rate: number,
+) {
+  const producers: [string, NonNullable<ScenarioDefinition["producers"]>[string]][] = [
+    [name, { topic, acks, rate, timeout: "500ms" }],
+  ];
+  if (java) producers.push([`${name}-java`, { topic, acks, rate, client: "java", config: java }]);
+  return producers;
 }

@@ -3,16 +3,16 @@ import type { RecordRun } from "../model/history.ts";
 import type { ConsumerPlan } from "../model/plan.ts";
 import { pause, within } from "../wait.ts";
 import { newKafka, retryPolicy, seedRotation } from "./kafkajs.ts";
-import type { ClientContext } from "./producer.ts";
 import { Sockets } from "./sockets.ts";
+import type { ClientContext } from "./writer.ts";
 
 const REQUEST_TIMEOUT_MS = 2500;
 const RESTART_BACKOFF_MS = 200;
 const LEAVE_TIMEOUT_MS = 500;
 const POLL_MS = 100;
 
-/** Where each partition's last delivery ended. The members of a group share it. */
-export type Positions = Map<number, number>;
+/** Where and when each partition's last delivery ended. The members of a group share it. */
+export type Positions = Map<number, { offset: number; t: number }>;
 
 /** A kafkajs group member that commits offsets, and that is started again whenever it gives up or hangs. */
 export class Consumer {
@@ -90,7 +90,7 @@ export class Consumer {
       const epoch = message.batchContext?.partitionLeaderEpoch ?? -1;
       this.#context.codec.append(runs, message.value?.toString("latin1") ?? "", Number(message.offset), epoch);
     }
-    this.positions.set(partition, Number(messages.at(-1)?.offset) + 1);
+    this.positions.set(partition, { offset: Number(messages.at(-1)?.offset) + 1, t: this.#context.recorder.now() });
     this.#context.recorder.record({ type: "read", consumer: this.plan.name, partition, runs });
   }
 }

@@ -1,11 +1,14 @@
 import type { Cluster } from "../cluster/cluster.ts";
+import type { Progress } from "../docker/progress.ts";
 import { Inconclusive } from "../model/errors.ts";
 import { getOrAdd } from "../model/maps.ts";
-import { named, type Plan } from "../model/plan.ts";
+import { isExternal, named, type Plan } from "../model/plan.ts";
 import { RecordCodec } from "../model/records.ts";
 import { type Obstacle, waitUntil, within } from "../wait.ts";
 import { Consumer, type Positions } from "./consumer.ts";
-import { Producer } from "./producer.ts";
+import { ExternalProducer } from "./external/producer.ts";
+import { KafkajsProducer } from "./kafkajs-producer.ts";
+import type { Writer } from "./writer.ts";
 
 const WARM_UP_TIMEOUT_MS = 45_000;
 const CATCH_UP_TIMEOUT_MS = 45_000;
@@ -17,12 +20,14 @@ export class Workload {
   readonly codec: RecordCodec;
   readonly #cluster: Cluster;
   readonly #plan: Plan;
+  readonly #progress: Progress;
   readonly #running: Promise<void>[] = [];
   readonly #onFailure: (error: unknown) => void;
-  #producers: Producer[] = [];
+  #producers: Writer[] = [];
   #consumers: Consumer[] = [];
 
-  constructor(cluster: Cluster, plan: Plan, onFailure: (error: unknown) => void) {
+  constructor(cluster: Cluster, plan: Plan, progress: Progress, onFailure: (error: unknown) => void) {
+    this.#progress = progress;
     this.codec = new RecordCodec(plan.producers);
     this.#cluster = cluster;
     this.#plan = plan;
@@ -54,7 +59,11 @@ export class Workload {
     const { producers, consumers, topics } = this.#plan;
     const { clientEndpoints: brokers, recorder, view } = this.#cluster;
     const context = { brokers, recorder, codec: this.codec };
-    this.#producers = producers.map((plan, index) => new Producer(plan, index, named(topics, plan.topic), context));
+    this.#producers = producers.map((plan, index) =>
+      isExternal(plan)
+        ? new ExternalProducer(plan, index, named(topics, plan.topic), this.#cluster, this.#progress)
+        : new KafkajsProducer(plan, index, named(topics, plan.topic), context),
+    );
 
     const sessionMs = Math.max(3000, Number(view.nodeConfig(1)["group.min.session.timeout.ms"] ?? STOCK_SESSION_MS));
     const positionsByGroup = new Map<string, Positions>();
@@ -64,8 +73,10 @@ export class Workload {
     });
   }
 
-  producer(name: string): Producer {
-    return this.#producers[this.#plan.producers.indexOf(named(this.#plan.producers, name))] as Producer;
+  /** Undefined for an external client, which writes only at its own pace. */
+  producer(name: string): KafkajsProducer | undefined {
+    const producer = this.#producers.find(({ plan }) => plan.name === name);
+    return producer instanceof KafkajsProducer ? producer : undefined;
   }
 
   async drainProducers(signal: AbortSignal): Promise<void> {
@@ -76,10 +87,15 @@ export class Workload {
 
   /** Gives the consumers time to reach the end of their topics, where that is known, and stops them. */
   async finishConsumers(endOffsets: (topic: string) => number[] | undefined, signal: AbortSignal): Promise<void> {
+    const since = this.#cluster.recorder.now();
     const finishing = this.#consumers.map(async ({ plan, positions }) => {
       const upTo = endOffsets(plan.topic);
-      const lagging = () =>
-        upTo?.some((end, partition) => (positions.get(partition) ?? 0) < end) ? "behind" : undefined;
+      const isAtEnd = (end: number, partition: number) => {
+        const { offset = 0, t = 0 } = positions.get(partition) ?? {};
+        // An old position beyond the end is from before the log was cut, and the consumer has yet to start over.
+        return end === 0 || offset === end || (offset > end && t >= since);
+      };
+      const lagging = () => (upTo?.every(isAtEnd) ? undefined : "behind");
       const caughtUp = upTo !== undefined && !(await waitUntil(lagging, { timeoutMs: CATCH_UP_TIMEOUT_MS, signal }));
       this.#cluster.recorder.record({ type: "consumer-done", consumer: plan.name, upTo: upTo ?? [], caughtUp });
     });

@@ -40,7 +40,9 @@ export function diagnose(range: LostRange, scene: Scene): Diagnosis {
   const offset = attempt.offset === undefined ? undefined : attempt.offset + range.first - write.first;
   if (!write.hearsay) return diagnoseAck(range, attempt.broker, offset, scene);
 
-  const diagnoses = possibleAcknowledgers(range, offset, scene).map((broker) => diagnoseAck(range, broker, offset, scene));
+  const diagnoses = possibleAcknowledgers(range, offset, scene).map((broker) =>
+    diagnoseAck(range, broker, offset, scene),
+  );
   return diagnoses.find(({ cause }) => cause !== "unexplained") ?? diagnoses[0] ?? { cause: "client", offset };
 }
 
@@ -74,7 +76,12 @@ function diagnoseAck(range: LostRange, broker: NodeId, offset: number | undefine
 function wasTakenForRetry({ write }: LostRange, offset: number, stored: StoredRecord, scene: Scene): boolean {
   const { account, partition } = scene;
   const isOwnEarlierRecord = stored.offset === offset && stored.account === account && stored.record < write.first;
-  return account.plan.idempotent && !write.hearsay && isOwnEarlierRecord && account.outcomeOf(stored.record, partition) === "unknown";
+  return (
+    account.plan.idempotent &&
+    !write.hearsay &&
+    isOwnEarlierRecord &&
+    account.outcomeOf(stored.record, partition) === "unknown"
+  );
 }
 
 /** The elections after the acknowledgement, up to the first whose winner is known to have lacked `offset`. */

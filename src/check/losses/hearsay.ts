@@ -14,7 +14,10 @@ export function possibleAcknowledgers({ write }: LostRange, offset: number | und
   const wasDown = (broker: NodeId) =>
     log.faults.some(
       ({ kind, nodes, appliedAt, end }) =>
-        leavesNodeDown(kind) && nodes.includes(broker) && (appliedAt ?? write.t) < write.start && (end ?? write.t) >= write.t,
+        leavesNodeDown(kind) &&
+        nodes.includes(broker) &&
+        (appliedAt ?? write.t) < write.start &&
+        (end ?? write.t) >= write.t,
     );
   return [...new Set(terms.elections.map(({ winner }) => winner).reverse())].filter((broker) => {
     const state = terms.states[terms.indexAtAck(broker, write)];

@@ -43,7 +43,8 @@ export class Buckets implements Span {
       const [outcome, index] = [outcomeOf(write, acks), this.indexOf(write.t)];
       if (series[outcome].length === 0) series[outcome] = this.#filled(0);
       series[outcome][index] = (series[outcome][index] ?? 0) + write.count;
-      if (write.failure === undefined) latencyMs[index] = Math.max(latencyMs[index] ?? 0, latencyOf(write));
+      if (write.failure === undefined && !write.hearsay)
+        latencyMs[index] = Math.max(latencyMs[index] ?? 0, latencyOf(write));
     }
     return series;
   }

@@ -17,6 +17,7 @@ export function performanceOf(
     if (sends.length === 0) return [];
     const successes = sends.filter(({ failure }) => failure === undefined);
     const records = successes.reduce((sum, { count }) => sum + count, 0);
+    const timed = successes.filter(({ hearsay }) => !hearsay);
     const rates = alike.map(({ rate }) => rate);
     return {
       acks,
@@ -24,7 +25,7 @@ export function performanceOf(
       records,
       recordsPerSecond: Math.round((records * 10_000) / Math.max(until - from, 1)) / 10,
       offeredPerSecond: rates.every((rate) => rate !== "max") ? rates.reduce((sum, rate) => sum + rate, 0) : "max",
-      latencyMs: successes.length > 0 ? percentilesOf(successes) : null,
+      latencyMs: timed.length > 0 ? percentilesOf(timed) : null,
     };
   });
 }

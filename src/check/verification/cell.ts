@@ -1,4 +1,4 @@
-import type { ProducerResult, ScenarioResult } from "../../model/result.ts";
+import type { Loss, ProducerResult, ScenarioResult } from "../../model/result.ts";
 import { counted } from "../../model/text.ts";
 import type { Cell, Fate, TrialFault } from "../../model/verification.ts";
 
@@ -11,10 +11,12 @@ export function cellOf(client: string, fault: TrialFault, scenario: ScenarioResu
   const hasBegun = scenario.steps.length > 0;
   if (hasBegun && !producer && !scenario.consumers[client]) return null;
 
-  const lost = producer?.lost ?? 0;
+  // An application's own client writes to the same topic, beside the one that shows the brokers' answers.
+  const losses = scenario.losses.filter(({ topic }) => topic === producer?.topic);
+  const lost = losses.reduce((sum, { count }) => sum + count, 0);
   let seen: Seen = { fate: "unknown", detail: scenario.reasons[0] ?? "The run cannot tell." };
   // Loss is loss, whatever else went wrong in the run.
-  if (lost > 0) seen = lossOf(client, lost, scenario);
+  if (lost > 0) seen = lossOf(lost, losses);
   else if (scenario.sound) seen = producer ? producerFate(client, producer, scenario) : consumerFate(client, scenario);
 
   const { fate } = seen;
@@ -24,17 +26,20 @@ export function cellOf(client: string, fault: TrialFault, scenario: ScenarioResu
   return { ...seen, breaksPolicy, lost };
 }
 
-function lossOf(client: string, lost: number, { losses }: ScenarioResult): Seen {
-  const causes = [...new Set(losses.filter(({ producer }) => producer === client).map(({ cause }) => cause))];
+function lossOf(lost: number, losses: readonly Loss[]): Seen {
+  const causes = [...new Set(losses.map(({ cause }) => cause))];
   return { fate: "loses data", detail: `It lost ${counted(lost, "acknowledged record")} (${causes.join(", ")}).` };
 }
 
-function producerFate(client: string, producer: ProducerResult, { steps, topics }: ScenarioResult): Seen {
-  const { acks, topic, acked, lost, sentMissing, errors } = producer;
+function producerFate(client: string, producer: ProducerResult, { steps, topics, producers }: ScenarioResult): Seen {
+  const { acks, topic, sentMissing, errors } = producer;
+  const writers = Object.values(producers).filter((it) => it.topic === topic);
+  const acked = writers.reduce((sum, it) => sum + it.acked, 0);
   const seen = (fate: Fate, detail: string) => ({ fate, detail });
   if (acks === 0)
     return seen("no promise", `acks=0 confirms nothing, and ${counted(sentMissing ?? 0, "record")} never arrived.`);
-  if (acked === 0 || lost === null) return seen("unknown", "Nothing was acknowledged and read back.");
+  if (writers.some((it) => it.acked === 0 || it.lost === null))
+    return seen("unknown", "Nothing was acknowledged and read back.");
 
   const rest = steps.findLast(({ expectations }) => expectations.some(({ name }) => name === client));
   if (!rest) return seen("survives", `All ${acked} acknowledged records are in the log.`);

@@ -3,6 +3,7 @@ import { check } from "./check.ts";
 import { clean } from "./clean.ts";
 import { compare } from "./compare.ts";
 import { doctor } from "./doctor.ts";
+import { explore } from "./explore.ts";
 import { init } from "./init.ts";
 import { inspect } from "./inspect.ts";
 import { list } from "./list.ts";
@@ -20,6 +21,7 @@ export const COMMANDS: AddCommand[] = [
   init,
   inspect,
   verify,
+  explore,
   check,
   report,
   merge,

@@ -1,3 +1,5 @@
+import { hiddenErrorNotes } from "../hidden-errors.ts";
+import { canReassure } from "../../model/comfort.ts";
 import { getOrAdd } from "../../model/maps.ts";
 import type { ExpectationResult, Findings, Ledger } from "../../model/result.ts";
 import { formatCount, seconds } from "../../model/text.ts";
@@ -36,8 +38,8 @@ function lossCell(count: number | null): Cell {
   return count ? { text: formatCount(count), tone: "loss" } : count;
 }
 
-export function ledgerSection({ producers }: Findings): Section | undefined {
-  const rows = Object.entries(producers);
+export function ledgerSection(scenario: Findings): Section | undefined {
+  const rows = Object.entries(scenario.producers);
   if (rows.every(([, { attempted }]) => attempted === 0)) return undefined;
   const counts = [...ALWAYS_SHOWN, ...SHOWN_IF_ANY.filter(([count]) => rows.some(([, ledger]) => ledger[count]))];
   const table = {
@@ -48,7 +50,7 @@ export function ledgerSection({ producers }: Findings): Section | undefined {
       verdictPhrase(ledger.durability),
     ]),
   };
-  const notes = ["In records. Attempted = acked + rejected + sent (acks=0) + unknown, and acked = found + lost."];
+  const notes = ["In records. Attempted = acked + rejected + sent (acks=0) + unknown, and acked = found + lost.", ...hiddenErrorNotes(scenario)];
   return { title: "Ledger", tables: [table], notes };
 }
 
@@ -81,11 +83,13 @@ export function readersSection({ consumerAvailability, consumers, timeline }: Fi
   return { title: "Consumer availability", tables: [{ columns, rows }] };
 }
 
-export function alertsSection({ alerts, faults, losses, sound }: Findings): Section | undefined {
+export function alertsSection(scenario: Findings): Section | undefined {
+  const { alerts, faults, losses } = scenario;
+  const silence = canReassure(scenario) ? "did not fire" : "not known";
   if (alerts.length === 0) return undefined;
   const rows = alerts.map(({ name, firedAt, totalMs, peakPartitions }): Cell[] => {
     const [text, note] = ALERT_NAMES[name];
-    if (firedAt === null) return [{ text, note }, sound ? "did not fire" : "not known", "–", "–"];
+    if (firedAt === null) return [{ text, note }, silence, "–", "–"];
     const fault = faults.findLast(({ start }) => start <= firedAt);
     const after = fault && `${seconds(firedAt - fault.start)} after ${faultLabel(fault)}`;
     return [{ text, note }, { text: `at ${seconds(firedAt)}`, note: after }, seconds(totalMs), peakPartitions];

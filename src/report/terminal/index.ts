@@ -1,6 +1,9 @@
+import type { Exploration } from "../../model/exploration.ts";
 import type { Findings, Loss, RunResult } from "../../model/result.ts";
 import type { Status } from "../../model/status.ts";
 import { counted, seconds } from "../../model/text.ts";
+import { describeExploration } from "../exploration.ts";
+import { hiddenErrorNotes } from "../hidden-errors.ts";
 import { expectationsTable } from "./expectations.ts";
 import { consumersTable, ledgerTable } from "./ledger.ts";
 import { paragraph, printable, type Style, statusText } from "./style.ts";
@@ -20,6 +23,7 @@ export function renderScenario(scenario: Findings, style: Style): string {
     ...[matrixGrid, writesTable, ledgerTable, consumersTable, expectationsTable].map((render) =>
       render(scenario, colors),
     ),
+    limited(hiddenErrorNotes(scenario), MAX_REASONS, (note) => paragraph("  ", note, style)).join("\n"),
     ...limited(scenario.losses, MAX_LOSSES, (loss) => lossText(loss, style)),
     [
       verdictLine(scenario, style),
@@ -53,13 +57,27 @@ function verdictLine(scenario: Findings, style: Style): string {
   return `${verdict}  ${title(scenario, style)}${durationMs >= 100 ? colors.dim(` · ${seconds(durationMs)}`) : ""}${loss}`;
 }
 
-export function renderSummary({ scenarios, verification }: RunResult, style: Style): string {
+export function renderSummary({ scenarios, verification, exploration }: RunResult, style: Style): string {
+  if (exploration) return explorationText(exploration, scenarios, style);
   if (verification) return renderVerification(verification, style);
   const count = (status: Status) => scenarios.filter((scenario) => scenario.status === status).length;
   const statuses = (["passed", "failed", "error", "inconclusive", "skipped"] as const).filter(count);
   const totals = statuses.map((status) => `${count(status)} ${status}`).join(", ") || "nothing to run";
   const list = scenarios.length > 1 ? [...scenarios.map((scenario) => verdictLine(scenario, style)), ""] : [];
   return [...list, `${counted(scenarios.length, "scenario")}: ${totals}`].join("\n");
+}
+
+function explorationText(exploration: Exploration, [first]: readonly Findings[], style: Style): string {
+  const [headline = "", ...rest] = describeExploration(exploration);
+  const { finding } = exploration;
+  const steps = finding?.steps.map((step) => style.colors.bold(`    - ${printable(step)}`)) ?? [];
+  const details = first && first.status !== "passed" ? [renderScenario(first, style)] : [];
+  return [
+    ...details,
+    style.colors.bold(paragraph("", headline, style)),
+    ...steps,
+    ...rest.map((text) => paragraph("  ", text, style)),
+  ].join("\n");
 }
 
 export function briefLine({ name, sound, reasons, durationMs }: Findings, style: Style): string {

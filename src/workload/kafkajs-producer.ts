@@ -1,23 +1,14 @@
-import type { Endpoint } from "../kafka/wire.ts";
-import type { Recorder } from "../model/history.ts";
 import { provesNothingStored } from "../model/kafka-errors.ts";
-import type { NodeId } from "../model/nodes.ts";
 import type { ProducerPlan, TopicPlan } from "../model/plan.ts";
-import type { RecordCodec } from "../model/records.ts";
 import { type Obstacle, pause } from "../wait.ts";
 import { KafkajsSender } from "./kafkajs-sender.ts";
+import type { ClientContext, Writer } from "./writer.ts";
 
 const MAX_SENDS_PER_SECOND = 20;
 const MAX_BATCH_RECORDS = 1000;
 /** Half of Kafka's default limit on a batch. */
 const MAX_BATCH_BYTES = 500_000;
 const FAILURE_BACKOFF_MS = 100;
-
-export interface ClientContext {
-  brokers: ReadonlyMap<NodeId, Endpoint>;
-  recorder: Recorder;
-  codec: RecordCodec;
-}
 
 /** Each partition has its own client, so that a stalled partition never holds up or fails another. */
 interface Lane {
@@ -30,7 +21,7 @@ interface Lane {
 }
 
 /** Writes numbered records to every partition of a topic, and records how each send ended. */
-export class Producer {
+export class KafkajsProducer implements Writer {
   readonly plan: ProducerPlan;
   readonly #index: number;
   readonly #context: ClientContext;
@@ -56,7 +47,6 @@ export class Producer {
     return clients.every(Boolean) ? undefined : `producer ${this.plan.name} could not connect`;
   }
 
-  /** Writes at its rate until it is stopped. */
   async run(): Promise<void> {
     const { rate } = this.plan;
     if (rate !== 0) await Promise.all(this.#lanes.map((lane) => this.#pace(lane, rate)));
@@ -84,7 +74,6 @@ export class Producer {
     await Promise.all(this.#lanes.map((lane) => this.#send(lane, 1)));
   }
 
-  /** Begins no more sends, and waits for those in progress. */
   async drain(): Promise<void> {
     this.#stopping.abort();
     await Promise.all(this.#lanes.map(({ busy }) => busy));

@@ -1,0 +1,73 @@
+import { randomInt } from "node:crypto";
+import { InvalidArgumentError } from "commander";
+import { ALL_FAULTS, DEFAULT_FAULTS } from "../../explore/moves.ts";
+import { describeProblem } from "../../model/errors.ts";
+import type { FaultKind } from "../../model/history.ts";
+import type { AddCommand } from "../context.ts";
+import {
+  addMirrorOptions,
+  commaList,
+  MAX_BROKERS,
+  type MirrorOptions,
+  OUTPUT_OPTION,
+  parseShard,
+  type Shard,
+  wholeNumber,
+  withoutOutput,
+} from "../options.ts";
+import { addProfileOptions, type ProfileOptions, profileFrom } from "../profile-options.ts";
+
+const MAX_SEED = 2 ** 31 - 1;
+const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000 };
+
+interface ExploreOptions extends ProfileOptions, MirrorOptions {
+  seed?: number;
+  budget?: number;
+  faults?: FaultKind[];
+  diskBrokers?: number;
+  shard?: Shard;
+  output?: string;
+}
+
+export const explore: AddCommand = (program, context) => {
+  addMirrorOptions(addProfileOptions(program.command("explore")))
+    .description("search for data loss with random faults, and shrink what is found to a scenario")
+    .option("--seed <n>", "fixes the sequence of plans (default: a random one)", wholeNumber(MAX_SEED, 0))
+    .option("--budget <time>", "how long to search, shrinking included (default: 5m)", parseBudget)
+    .option("--faults <kinds>", `the faults to use (default: ${DEFAULT_FAULTS.join()})`, parseFaults)
+    .option(
+      "--disk-brokers <n>",
+      "how many brokers one plan's disk faults may hit (default: 1)",
+      wholeNumber(MAX_BROKERS),
+    )
+    .option("--shard <i/n>", "run only this share of the seed's plans", parseShard)
+    .option(...OUTPUT_OPTION)
+    .action(async (files: string[], options: ExploreOptions) => {
+      const { seed = randomInt(MAX_SEED), budget = 5 * UNIT_MS.m, faults = DEFAULT_FAULTS, diskBrokers = 1 } = options;
+      const profile = await profileFrom(files, options, context);
+      for (const warning of profile.warnings) context.stderr.write(`warning: ${describeProblem(warning)}\n`);
+      const subject = (await import("../../explore/subject.ts")).subjectOf(profile, options, diskBrokers);
+      const search = { seed, budgetMs: budget, faults, shard: options.shard ?? { index: 1, total: 1 } };
+
+      const { withRun } = await import("../with-run.ts");
+      const args = [...withoutOutput(context.args), ...(options.seed === undefined ? ["--seed", String(seed)] : [])];
+      await withRun({ name: "explore", output: options.output, args, brief: true }, context, async (suite, display) => {
+        display.print(`Seed ${seed}. To run the same plans again: ${suite.info.command}`);
+        return (await import("../../explore/explore.ts")).explore(subject, search, suite);
+      });
+    });
+};
+
+function parseBudget(text: string): number {
+  const [, amount, unit] = /^(\d{1,5}(?:\.\d+)?)([smh])$/.exec(text.trim().toLowerCase()) ?? [];
+  if (!Number(amount)) throw new InvalidArgumentError("Write it like 90s, 5m or 8h.");
+  return Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
+}
+
+/** In the table's order, so that the order on the command line does not change a seed's plans. */
+function parseFaults(text: string, earlier: FaultKind[] = []): FaultKind[] {
+  const names = commaList(text, earlier).map((name) => name.toLowerCase());
+  const unknown = names.find((name) => !ALL_FAULTS.some((kind) => kind.toLowerCase() === name));
+  if (unknown !== undefined) throw new InvalidArgumentError(`"${unknown}" is not one of ${ALL_FAULTS.join(", ")}.`);
+  return ALL_FAULTS.filter((kind) => names.includes(kind.toLowerCase()));
+}

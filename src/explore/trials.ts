@@ -1,0 +1,53 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { ScenarioResult } from "../model/result.ts";
+import { type Job, jobsOf } from "../run/jobs.ts";
+import type { JobRunner } from "../run/suite.ts";
+import type { Move } from "./moves.ts";
+import { planOf, type Subject } from "./subject.ts";
+
+export interface Budget {
+  endsAt: number;
+  signal: AbortSignal;
+}
+
+/** Runs plans until the budget is spent, and deletes the folders of those that nobody keeps. */
+export class Trials {
+  /** The run that ended the search, if one did. */
+  error: ScenarioResult | undefined;
+  readonly #subject: Subject;
+  readonly #folder: string;
+  readonly #budget: Budget;
+  readonly #runJob: JobRunner;
+  readonly #onDisk = new Set<ScenarioResult>();
+  #count = 0;
+
+  constructor(subject: Subject, folder: string, budget: Budget, runJob: JobRunner) {
+    this.#subject = subject;
+    this.#folder = folder;
+    this.#budget = budget;
+    this.#runJob = runJob;
+  }
+
+  /** Undefined once the search must end. The first plan always runs, however small the budget. */
+  async run(purpose: string, moves: readonly Move[]): Promise<ScenarioResult | undefined> {
+    const { endsAt, signal } = this.#budget;
+    if (signal.aborted || this.error || (this.#count > 0 && performance.now() >= endsAt)) return undefined;
+    const number = ++this.#count;
+    const plan = planOf(this.#subject, moves, purpose, `run-${number}`);
+    const name = `${purpose}: ${plan.steps.map(({ label, settle }) => (settle ? label : `${label} (no wait)`)).join("; ")}`;
+    const [job] = jobsOf([{ ...plan, name }], {}) as [Job];
+    const result = await this.#runJob({ ...job, id: `run ${number}`, folder: `run-${number}` });
+    this.#onDisk.add(result);
+    if (result.status === "error") this.error = result;
+    return result;
+  }
+
+  keepOnly(kept: readonly ScenarioResult[]): void {
+    for (const result of this.#onDisk) {
+      if (kept.includes(result)) continue;
+      rmSync(join(this.#folder, result.folder), { recursive: true, force: true });
+      this.#onDisk.delete(result);
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import { spawn } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import type Docker from "dockerode";
+import type { Cluster } from "../../cluster/cluster.ts";
+import { NODE_FOLDER, PORTS, toProperties } from "../../cluster/config.ts";
+import { CLASS_ARCHIVE, javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "../../cluster/java.ts";
+import { copyIn } from "../../docker/files.ts";
+import { ensurePulled } from "../../docker/images.ts";
+import { demultiplex } from "../../docker/output.ts";
+import type { Progress } from "../../docker/progress.ts";
+import { messageOf } from "../../model/errors.ts";
+import type { ProducerPlan } from "../../model/plan.ts";
+
+const CONFIG_PATH = `${NODE_FOLDER}/producer.properties`;
+
+export interface ClientProcess {
+  stdout: Readable;
+  stderr: Readable;
+  /** How it ended, in words. */
+  exited: Promise<string>;
+  signal(signal: "SIGTERM" | "SIGKILL"): void;
+}
+
+/** Starts an external client. `flags` are its own, and this adds where the brokers and its config are. */
+export async function launch(
+  plan: ProducerPlan,
+  flags: string[],
+  cluster: Cluster,
+  progress: Progress,
+): Promise<ClientProcess> {
+  const { client, config = {}, retries } = plan;
+  if (typeof client === "object" && client.image === undefined) {
+    return onHost(
+      [...client.command, ...flags, "--bootstrap-server", cluster.bootstrapServers.join()],
+      toProperties(config),
+    );
+  }
+
+  const servers = cluster.brokers.map(({ toolbox }) => `${toolbox.ip}:${PORTS.containerClient}`);
+  const args = [...flags, "--bootstrap-server", servers.join(), "--producer.config", CONFIG_PATH];
+  if (typeof client === "object") {
+    const { Id } = await ensurePulled(cluster.engine, client.image as string, progress);
+    return inContainer({ Image: Id, Entrypoint: client.command, Cmd: args }, toProperties(config), cluster);
+  }
+  const { tunedId, kafka } = cluster.image;
+  const jvmFlags = [...QUICK_START_FLAGS, `-XX:SharedArchiveFile=${CLASS_ARCHIVE}`, "-Xlog:disable"];
+  const java = javaArguments(jvmFlags, ["org.apache.kafka.tools.VerifiableProducer", ...args], kafka);
+  // VerifiableProducer turns retries off, and with them idempotence. Its config file has the last word.
+  return inContainer(javaContainer(tunedId, java), toProperties({ retries: String(retries), ...config }), cluster);
+}
+
+function onHost([program = "", ...args]: string[], properties: string): ClientProcess {
+  const folder = mkdtempSync(join(tmpdir(), "kafka-chaos-"));
+  const path = join(folder, "producer.properties");
+  writeFileSync(path, properties);
+  const child = spawn(program, [...args, "--producer.config", path], { stdio: ["ignore", "pipe", "pipe"] });
+  const exited = new Promise<string>((resolve) => {
+    child.on("error", (error) => resolve(`could not be started: ${messageOf(error)}`));
+    child.on("exit", (code, signal) => resolve(code === null ? `was ended by ${signal}` : `exited with code ${code}`));
+  }).finally(() => rmSync(folder, { recursive: true, force: true }));
+  return { stdout: child.stdout, stderr: child.stderr, exited, signal: (signal) => child.kill(signal) };
+}
+
+async function inContainer(
+  options: Docker.ContainerCreateOptions,
+  properties: string,
+  cluster: Cluster,
+): Promise<ClientProcess> {
+  const { engine, group } = cluster;
+  const container = await engine.docker.createContainer({
+    ...options,
+    Labels: group.labels,
+    // In a toolbox's process namespace, it ends with the harness as the brokers do.
+    HostConfig: {
+      NetworkMode: group.name,
+      PidMode: `container:${cluster.node(1).toolbox.container.id}`,
+      Dns: ["127.0.0.1"],
+    },
+  });
+  await copyIn(container, { ...loggingFiles("WARN", "err"), [CONFIG_PATH]: properties });
+  const output = demultiplex(container, await container.attach({ stream: true, stdout: true, stderr: true }));
+  await container.start();
+  const exited = container.wait().then(
+    ({ StatusCode }) => `exited with code ${StatusCode}`,
+    (error) => `was lost: ${messageOf(error)}`,
+  );
+  exited.then(() => container.remove({ force: true, v: true })).catch(() => {});
+  return { ...output, exited, signal: (signal) => void container.kill({ signal }).catch(() => {}) };
+}

@@ -1,0 +1,122 @@
+import { createInterface } from "node:readline";
+import type { Cluster } from "../../cluster/cluster.ts";
+import { lastWords } from "../../cluster/java.ts";
+import type { Progress } from "../../docker/progress.ts";
+import { HarnessError } from "../../model/errors.ts";
+import { clientName, type ProducerPlan, type TopicPlan } from "../../model/plan.ts";
+import { TIMED_OUT, waitUntil, within } from "../../wait.ts";
+import type { Writer } from "../writer.ts";
+import { type ClientProcess, launch } from "./launch.ts";
+import { keysCovering } from "./murmur.ts";
+import { Transcript } from "./transcript.ts";
+
+/** Above the 30 s that Java and librdkafka wait for a request by default. */
+const SILENCE_LIMIT_MS = 45_000;
+const MAX_LINE_CHARACTERS = 1 << 20;
+const STDERR_CHARACTERS = 8000;
+/** Some clients take -1 for "no limit", and some for "none". */
+const ENDLESS_MESSAGES = "2000000000";
+
+/** A producer in another process, which reports on its writes as Kafka's VerifiableProducer does. */
+export class ExternalProducer implements Writer {
+  readonly plan: ProducerPlan;
+  readonly #cluster: Cluster;
+  readonly #progress: Progress;
+  readonly #flags: string[];
+  readonly #transcript: Transcript;
+  #process: ClientProcess | undefined;
+  #finished: Promise<void> = Promise.resolve();
+  #stderr = "";
+  #state: "running" | "draining" | "closed" = "running";
+
+  constructor(plan: ProducerPlan, index: number, { replicas }: TopicPlan, cluster: Cluster, progress: Progress) {
+    this.plan = plan;
+    this.#cluster = cluster;
+    this.#progress = progress;
+    const homes = keysCovering(replicas.length);
+    this.#transcript = new Transcript(plan, index, homes, cluster.recorder);
+    this.#flags = [
+      ...["--topic", plan.topic, "--acks", plan.acks === "all" ? "-1" : String(plan.acks)],
+      ...["--throughput", String(plan.rate), "--max-messages", ENDLESS_MESSAGES, "--value-prefix", String(index)],
+      ...(replicas.length > 1 ? ["--repeating-keys", String(homes.length)] : []),
+    ];
+  }
+
+  get hasWritten(): boolean {
+    return this.#transcript.hasWritten;
+  }
+
+  async connect(): Promise<undefined> {}
+
+  run(): Promise<void> {
+    this.#finished = this.#follow();
+    return this.#finished;
+  }
+
+  async drain(): Promise<void> {
+    // One that fell silent long ago has been through nothing, however politely it would exit.
+    const heardBefore = this.#transcript.outcomes;
+    const isSilent = () => (this.#transcript.outcomes > heardBefore ? undefined : "silent");
+    const deadline = {
+      timeoutMs: Math.max(SILENCE_LIMIT_MS, 1.5 * this.plan.timeoutMs),
+      signal: this.#progress.signal,
+    };
+    if (await waitUntil(isSilent, deadline))
+      throw this.#failure("hangs: it reported no write after the cluster had healed");
+
+    this.#state = "draining";
+    this.#process?.signal("SIGTERM");
+    const ending = await within(this.#finished, deadline.timeoutMs, deadline.signal);
+    if (ending === TIMED_OUT) throw this.#failure("hangs: it did not exit on SIGTERM");
+  }
+
+  close(): void {
+    this.#state = "closed";
+    this.#process?.signal("SIGKILL");
+    this.#process?.stdout.destroy();
+  }
+
+  async #follow(): Promise<void> {
+    this.#transcript.noteLaunch();
+    const client = await launch(this.plan, this.#flags, this.#cluster, this.#progress);
+    this.#process = client;
+    client.stderr.setEncoding("utf8").on("data", (text: string) => {
+      this.#stderr = (this.#stderr + text).slice(-STDERR_CHARACTERS);
+    });
+    if (this.#isIn("closed")) return this.close();
+
+    await this.#readLines(client);
+    const ending = await client.exited;
+    if (this.#isIn("closed")) return;
+    if (!this.#isIn("draining")) throw this.#failure(`${ending} before the run had ended`);
+    if (!this.#transcript.hasShutDown) throw this.#failure(`${ending} without printing shutdown_complete`);
+    this.#transcript.close();
+  }
+
+  #readLines({ stdout }: ClientProcess): Promise<void> {
+    return new Promise((resolve, reject) => {
+      let sinceLineEnd = 0;
+      stdout.on("data", (chunk: Buffer) => {
+        sinceLineEnd = chunk.includes("\n") ? 0 : sinceLineEnd + chunk.length;
+        if (sinceLineEnd > MAX_LINE_CHARACTERS) reject(this.#failure("printed a line with no end"));
+      });
+      stdout.on("close", resolve);
+      createInterface({ input: stdout })
+        .on("close", resolve)
+        .on("line", (line) => {
+          const complaint = this.#transcript.add(line);
+          if (complaint) reject(this.#failure(`${complaint}: ${JSON.stringify(line.slice(0, 200))}`));
+        });
+    });
+  }
+
+  #isIn(state: "draining" | "closed"): boolean {
+    return this.#state === state;
+  }
+
+  #failure(what: string): HarnessError {
+    const words = lastWords(this.#stderr);
+    const message = `The ${clientName(this.plan.client)} client of producer ${this.plan.name} ${what}`;
+    return new HarnessError(words ? `${message}\n${words}` : message, "docs/clients.md says what a client must do.");
+  }
+}
