@@ -6,7 +6,16 @@ import { describeOutage, lengthOf, longest, type WriteAvailability } from "../..
 import { lossGroupsOf } from "./losses.ts";
 import { inRuns, type Repeats, repeatsOf, worstOf } from "./overview.ts";
 import type { Phrase, Tone } from "./table.ts";
-import { anchorOf, CAUSES, expectedness, hasUnexpectedLoss, lostIn, settingsOf } from "./words.ts";
+import {
+  anchorOf,
+  CAUSES,
+  copiesPromised,
+  expectedness,
+  hasUnexpectedLoss,
+  lostIn,
+  luckNote,
+  settingsOf,
+} from "./words.ts";
 
 const MAX_REASON_LENGTH = 200;
 
@@ -123,7 +132,9 @@ function byProducer(scenario: ScenarioResult): Lists {
       lists.lost.push({ text, link: `#${loss.anchor}`, note, weight: lossWeight(lost, unexpectedLoss) });
     }
     if (outage) lists.stopped.push({ text, note: `for ${describeOutage(outage)}`, weight: lengthOf(outage) });
-    if (durability === "survived") lists.survived.push({ text, note: readBack(acked), weight: 0 });
+    const copies = copiesPromised(scenario, producer);
+    if (durability === "survived")
+      lists.survived.push({ text, note: notes(readBack(acked), luckNote(copies)), weight: copies });
   }
   return lists;
 }

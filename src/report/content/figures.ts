@@ -1,9 +1,9 @@
-import { hiddenErrorNotes } from "../hidden-errors.ts";
 import { canReassure } from "../../model/comfort.ts";
 import { getOrAdd } from "../../model/maps.ts";
 import type { ExpectationResult, Findings, Ledger } from "../../model/result.ts";
 import { formatCount, seconds } from "../../model/text.ts";
 import { type Alert, describeOutage, type Outage } from "../../model/timeline.ts";
+import { hiddenErrorNotes } from "../hidden-errors.ts";
 import { type Cell, leftOut, type Phrase, type Section } from "./table.ts";
 import { faultLabel, milliseconds, verdictPhrase } from "./words.ts";
 
@@ -50,7 +50,10 @@ export function ledgerSection(scenario: Findings): Section | undefined {
       verdictPhrase(ledger.durability),
     ]),
   };
-  const notes = ["In records. Attempted = acked + rejected + sent (acks=0) + unknown, and acked = found + lost.", ...hiddenErrorNotes(scenario)];
+  const notes = [
+    "In records. Attempted = acked + rejected + sent (acks=0) + unknown, and acked = found + lost.",
+    ...hiddenErrorNotes(scenario),
+  ];
   return { title: "Ledger", tables: [table], notes };
 }
 

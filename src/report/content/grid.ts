@@ -1,9 +1,9 @@
-import type { Findings, ProducerResult, StepWrites, TopicResult } from "../../model/result.ts";
+import type { Findings, ProducerResult, StepWrites } from "../../model/result.ts";
 import { formatCount } from "../../model/text.ts";
 import type { SeenResponse } from "../../model/writes.ts";
 import { lastResponses, stagesOf, writesIn } from "../stages.ts";
 import { type Cell, leftOut, type Phrase, type Section, type Tone } from "./table.ts";
-import { verdictPhrase } from "./words.ts";
+import { copiesPromised, luckNote, verdictPhrase } from "./words.ts";
 
 /** As many as fit across a printed page. More go into further tables. */
 const STAGES_PER_TABLE = 4;
@@ -50,7 +50,7 @@ export function gridSection({ steps, matrix = [], producers, topics }: Findings)
       rows: rows.map(([name, producer]) => [
         ...lead(name),
         ...part.map((stage) => answers(writesIn(stage, name))),
-        fateOf(producer, topics[producer.topic]),
+        fateOf(producer, copiesPromised({ topics }, producer)),
       ]),
     };
   });
@@ -73,11 +73,9 @@ function answers(writes: StepWrites): Cell {
   return phrases.length > 0 ? phrases : "no answer";
 }
 
-function fateOf({ durability, lost, sentMissing, acks }: ProducerResult, topic: TopicResult | undefined): Phrase {
+function fateOf({ durability, lost, sentMissing }: ProducerResult, copies: number): Phrase {
   if (lost) return { text: `lost ${formatCount(lost)}`, tone: "loss" };
   const fate = verdictPhrase(durability);
   if (sentMissing) return { ...fate, note: `${formatCount(sentMissing)} never arrived` };
-  // Side by side with a config that lost a record, one that was only lucky must not look like the safer choice.
-  const needsOneCopy = durability === "survived" && (acks === 1 || topic?.minIsr === 1);
-  return needsOneCopy ? { ...fate, note: "only one copy promised" } : fate;
+  return durability === "survived" ? { ...fate, note: luckNote(copies) } : fate;
 }

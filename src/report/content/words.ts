@@ -70,16 +70,28 @@ export function buildOf({ kafka, repeat }: Findings): string {
 }
 
 /** The settings that decide what an acknowledgement is worth. */
-export function settingsOf({ topics }: Findings, { topic, acks, idempotent }: ProducerResult): string {
-  const { replicas, minIsr, config } = topics[topic] ?? {};
+export function settingsOf({ topics }: Findings, { topic, acks, idempotent, client }: ProducerResult): string {
+  const { replicas, config } = topics[topic] ?? {};
+  const minIsr = config?.["min.insync.replicas"];
   const settings = [
     `acks=${acks}`,
     replicas?.[0] && `RF ${replicas[0].length}`,
     minIsr && `min ISR ${minIsr}`,
     config?.["unclean.leader.election.enable"] === "true" && "unclean elections",
     idempotent && "idempotent",
+    client !== "kafkajs" && client,
   ];
   return settings.filter(Boolean).join(", ");
+}
+
+/** How many replicas must hold a record before it is acknowledged. */
+export function copiesPromised({ topics }: Pick<Findings, "topics">, { topic, acks }: ProducerResult): number {
+  return acks === "all" ? (topics[topic]?.minIsr ?? 1) : acks;
+}
+
+/** Beside a config that lost a record, one that was only lucky must not look like the safer choice. */
+export function luckNote(copies: number): string | undefined {
+  return copies === 1 ? "only one copy promised" : undefined;
 }
 
 export function faultLabel({ kind, label }: FaultResult): string {

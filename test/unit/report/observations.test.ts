@@ -98,7 +98,7 @@ describe("a run that cannot be trusted", () => {
   test.each(["doubt", "error"])("gives no comfort after a %s", (type) => {
     const findings = killed(CONSUMER).write().read("billing").add({ type, reason: "trouble" }).check();
     expect(verdicts(findings)).toEqual(["unknown", "unknown", "unknown", "unknown"]);
-    expect([findings.sound, findings.writeAvailability[0].verdict]).toEqual([false, "unknown"]);
+    expect([findings.producers.safe.durability, findings.writeAvailability[0].verdict]).toEqual(["unknown", "unknown"]);
   });
 
   test("gives none when it is cut off", () => {
