@@ -46,8 +46,10 @@ export class Steps {
   }
 
   #addWrite(write: WriteEvent): void {
-    const step = this.#begun.findLast(({ start }) => start <= write.start);
-    if (!step || write.start >= this.#endOfSteps) return;
+    // An external client does not say when it began a write, so that goes to the step in which it was reported.
+    const begun = write.hearsay ? write.t : write.start;
+    const step = this.#begun.findLast(({ start }) => start <= begun);
+    if (!step || begun >= this.#endOfSteps) return;
     const { acks, topic } = named(this.#plan.producers, write.producer);
     const writes = getOrAdd(step.writes, write.producer, (): StepWrites => {
       return { records: {}, last: named(this.#plan.topics, topic).replicas.map(() => null) };

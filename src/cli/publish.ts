@@ -2,7 +2,6 @@ import { appendFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf } from "../model/errors.ts";
 import type { RunResult } from "../model/result.ts";
-import type { ReportOptions } from "../report/content/table.ts";
 import { MAX_MARKDOWN_BYTES, renderMarkdown } from "../report/markdown.ts";
 import { HTML_REPORT_FILE } from "../run/reports.ts";
 import { type Context, print } from "./context.ts";
@@ -13,7 +12,7 @@ const STEP_SUMMARY_BYTES = 1024 * 1024;
 const MIN_USEFUL_BYTES = 500;
 
 /** Says where a run's report is, and shows it on the CI job's page. */
-export function publish(folder: string, result: RunResult, context: Context, options: ReportOptions = {}): void {
+export function publish(folder: string, result: RunResult, context: Context): void {
   print(context, `Report: ${shownPath(join(folder, HTML_REPORT_FILE), context.cwd)}`);
   if (!context.env.GITHUB_STEP_SUMMARY) return;
   const path = resolve(context.cwd, context.env.GITHUB_STEP_SUMMARY);
@@ -24,7 +23,7 @@ export function publish(folder: string, result: RunResult, context: Context, opt
     const gap = used > 0 ? "\n\n" : "";
     const room = Math.min(STEP_SUMMARY_BYTES - used - gap.length, MAX_MARKDOWN_BYTES);
     if (room < MIN_USEFUL_BYTES) warn("it is already at GitHub's limit of 1 MiB.");
-    else appendFileSync(path, gap + renderMarkdown(result, options, room));
+    else appendFileSync(path, gap + renderMarkdown(result, undefined, room));
   } catch (error) {
     warn(messageOf(error));
   }

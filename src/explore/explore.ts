@@ -6,17 +6,15 @@ import { FINDING_FILE } from "../report/exploration.ts";
 import { toRunResult } from "../run/judge.ts";
 import { writeReports } from "../run/reports.ts";
 import { type SuiteListener, type SuiteOptions, withJobRunner } from "../run/suite.ts";
+import { defineScenario } from "../scenario/load.ts";
 import { writeResult, writeWhole } from "../store/run-folder.ts";
 import { describeSetup } from "../verify/setup.ts";
 import { Coverage } from "./coverage.ts";
 import { findingYaml, symptomsOf } from "./finding.ts";
 import { generateMoves } from "./generate.ts";
-import type { Move } from "./moves.ts";
-import { shrink } from "./shrink.ts";
-import { definitionOf, type Subject } from "./subject.ts";
+import { firmness, type Lead, pursue } from "./lead.ts";
+import { definitionOf, describeSteps, type Subject } from "./subject.ts";
 import { Trials } from "./trials.ts";
-
-const RERUNS = 3;
 
 export interface Search {
   seed: number;
@@ -26,12 +24,6 @@ export interface Search {
   shard: { index: number; total: number };
 }
 
-/** The best finding so far. */
-interface Lead extends Omit<ExploredFinding, "steps"> {
-  moves: Move[];
-  result: ScenarioResult;
-}
-
 export async function explore(subject: Subject, search: Search, options: SuiteOptions): Promise<RunResult> {
   const explorer = new Explorer(subject, search, options);
   explorer.save();
@@ -39,7 +31,7 @@ export async function explore(subject: Subject, search: Search, options: SuiteOp
     const budget = { endsAt: performance.now() + search.budgetMs, signal: options.progress.signal };
     return explorer.run(new Trials(subject, options.folder, budget, runJob));
   });
-  const result = explorer.save();
+  const result = explorer.finish();
   writeReports(options.folder, result);
   return result;
 }
@@ -54,6 +46,7 @@ class Explorer {
   #trials: Trials | undefined;
   #coverage = new Coverage();
   #lead: Lead | undefined;
+  #pursued: ScenarioResult | undefined;
   #latest: { sound?: ScenarioResult; unsound?: ScenarioResult } = {};
 
   constructor(subject: Subject, search: Search, options: SuiteOptions) {
@@ -83,7 +76,7 @@ class Explorer {
   async run(trials: Trials): Promise<void> {
     this.#trials = trials;
     const { seed, faults, shard } = this.#search;
-    for (let plan = shard.index; !this.#isLeadFirm(); plan += shard.total) {
+    for (let plan = shard.index; !this.#lead || firmness(this.#lead) < 1; plan += shard.total) {
       const moves = generateMoves(seed, plan, faults, this.#subject.terrain);
       this.#coverage = new Coverage();
       const result = await trials.run(`plan ${plan}`, moves);
@@ -97,49 +90,28 @@ class Explorer {
   }
 
   #count(result: ScenarioResult): void {
-    // A plan that Ctrl-C cut short is no plan.
-    if (!result.sound && this.#options.progress.signal.aborted && this.#tally.plans > 0) return;
     this.#tally.plans++;
     this.#latest[result.sound ? "sound" : "unsound"] = result;
     if (result.sound) this.#coverage.addTo(this.#tally);
     else this.#tally.inconclusive++;
   }
 
-  /** A finding that seldom comes back makes a poor test, so the search goes on for a firmer one. */
-  #isLeadFirm(): boolean {
-    return this.#lead !== undefined && this.#lead.reproduced > this.#lead.reruns / 2;
+  /** An earlier finding stands until a later one has proved firmer. */
+  async #pursue(first: Lead, trials: Trials): Promise<void> {
+    const earlier = this.#lead;
+    this.#options.progress.notify(`Found ${first.symptom}. Shrinking it.`);
+    await pursue(first, this.#subject.terrain, trials, (lead) => {
+      this.#lead = earlier && firmness(lead) <= firmness(earlier) ? earlier : lead;
+      this.#pursued = lead.result;
+      this.save();
+    });
+    this.#pursued = undefined;
   }
 
-  async #pursue(lead: Lead, trials: Trials): Promise<void> {
-    const sizeIn = (result: ScenarioResult) => symptomsOf(result).get(lead.symptom) ?? 0;
-    const take = (change: Partial<Lead>) => {
-      this.#lead = Object.assign(lead, change);
-      this.save();
-    };
-    // One record can go to a narrow race that a second run would miss.
-    const confirm = async (moves: Move[], result: ScenarioResult | undefined) =>
-      result && sizeIn(result) === 1 ? trials.run("confirming", moves) : result;
-    const rerun = async () => {
-      const result = await trials.run("rerun", lead.moves);
-      const hasRecurred = result !== undefined && sizeIn(result) > 0;
-      if (result?.sound || hasRecurred)
-        take({ reruns: lead.reruns + 1, reproduced: lead.reproduced + Number(hasRecurred) });
-    };
-
-    take({});
-    this.#options.progress.notify(`Found ${lead.symptom}. Shrinking it.`);
-    const confirmed = await confirm(lead.moves, lead.result);
-    if (!confirmed) return;
-    if (sizeIn(confirmed) === 0) return take({ reruns: 1 });
-
-    const { finished } = await shrink(lead.moves, this.#subject.terrain, async (moves) => {
-      const result = await confirm(moves, await trials.run("shrinking", moves));
-      if (!result || this.#options.progress.signal.aborted) return undefined;
-      if (sizeIn(result) > 0) take({ moves, result });
-      return sizeIn(result) > 0;
-    });
-    take({ fullyShrunk: finished });
-    for (let count = 0; count < RERUNS; count++) await rerun();
+  finish(): RunResult {
+    const result = this.save();
+    this.#trials?.keepOnly(result.scenarios);
+    return result;
   }
 
   /** Brings the run's folder up to date, so that whatever ends the search, what it found is there. */
@@ -151,7 +123,7 @@ class Explorer {
     const kept = [...new Set([this.#lead?.result ?? sample, this.#trials?.error])].filter((it) => it !== undefined);
     const result = toRunResult({ ...info, exploration: { ...this.#tally, finding: this.#saveFinding() } }, kept);
     writeResult(folder, result);
-    this.#trials?.keepOnly([...kept, ...Object.values(this.#latest)]);
+    this.#trials?.keepOnly([...kept, ...Object.values(this.#latest), this.#pursued]);
     return result;
   }
 
@@ -162,6 +134,6 @@ class Explorer {
     const remarks = [`Found by: ${info.command}`, `Reproduced in ${facts.reproduced} of ${facts.reruns} reruns.`];
     const definition = definitionOf(this.#subject, moves, `Finding: ${facts.symptom}`, "topic");
     writeWhole(join(folder, FINDING_FILE), findingYaml(definition, result, remarks));
-    return { ...facts, steps: result.steps.map(({ label }) => label) };
+    return { ...facts, steps: describeSteps(defineScenario(definition)) };
   }
 }

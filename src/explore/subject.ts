@@ -3,7 +3,14 @@ import type { Plan } from "../model/plan.ts";
 import type { Profile } from "../profile/profile.ts";
 import { defineScenario, type ScenarioDefinition } from "../scenario/load.ts";
 import { casesOf, distinct } from "../verify/cases.ts";
-import { clusterDefinition, type Mirror, type MirrorFlags, mirrorCluster, type Remarks } from "../verify/mirror.ts";
+import {
+  clusterDefinition,
+  type Mirror,
+  type MirrorFlags,
+  mirrorCluster,
+  type Remarks,
+  SAFE_REPLICAS,
+} from "../verify/mirror.ts";
 import { nameOf, producersOf, replicasOf, type Setup, topicConfigOf } from "../verify/setup.ts";
 import { type Move, toStep } from "./moves.ts";
 import type { Terrain } from "./sketch.ts";
@@ -23,7 +30,8 @@ export interface Subject {
 export function subjectOf(profile: Profile, flags: MirrorFlags, diskBrokers: number): Subject {
   const remarks: Remarks = { notes: [], gaps: [] };
   // No consumer runs, so the offsets topic is of no concern.
-  const mirror = mirrorCluster(profile, { offsetsReplicationFactor: 1, ...flags }, remarks);
+  const offsetsReplicationFactor = Math.min(SAFE_REPLICAS, profile.cluster.brokers.value ?? SAFE_REPLICAS);
+  const mirror = mirrorCluster(profile, { offsetsReplicationFactor, ...flags }, remarks);
   const cases = casesOf(profile, mirror, remarks);
   if (cases.length === 0) throw new UsageError("The inputs leave nothing to test.", remarks.gaps.at(-1));
   const unsettled = [...new Set(cases.flatMap(({ flags }) => flags))];
@@ -76,6 +84,10 @@ export function definitionOf(
     steps: moves.map(toStep),
     expect: { "*": { lost: "none", duplicated: "any", reordered: "any" } },
   };
+}
+
+export function describeSteps({ steps }: Plan): string[] {
+  return steps.map(({ label, settle }) => (settle ? label : `${label} (no wait)`));
 }
 
 export function planOf(...parts: Parameters<typeof definitionOf>): Plan {

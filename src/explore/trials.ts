@@ -4,7 +4,7 @@ import type { ScenarioResult } from "../model/result.ts";
 import { type Job, jobsOf } from "../run/jobs.ts";
 import type { JobRunner } from "../run/suite.ts";
 import type { Move } from "./moves.ts";
-import { planOf, type Subject } from "./subject.ts";
+import { describeSteps, planOf, type Subject } from "./subject.ts";
 
 export interface Budget {
   endsAt: number;
@@ -35,15 +35,16 @@ export class Trials {
     if (signal.aborted || this.error || (this.#count > 0 && performance.now() >= endsAt)) return undefined;
     const number = ++this.#count;
     const plan = planOf(this.#subject, moves, purpose, `run-${number}`);
-    const name = `${purpose}: ${plan.steps.map(({ label, settle }) => (settle ? label : `${label} (no wait)`)).join("; ")}`;
+    const name = `${purpose}: ${describeSteps(plan).join("; ")}`;
     const [job] = jobsOf([{ ...plan, name }], {}) as [Job];
     const result = await this.#runJob({ ...job, id: `run ${number}`, folder: `run-${number}` });
     this.#onDisk.add(result);
     if (result.status === "error") this.error = result;
-    return result;
+    // A run that Ctrl-C cut short has not shown that a finding is gone.
+    return signal.aborted && this.#count > 1 && !result.sound ? undefined : result;
   }
 
-  keepOnly(kept: readonly ScenarioResult[]): void {
+  keepOnly(kept: readonly (ScenarioResult | undefined)[]): void {
     for (const result of this.#onDisk) {
       if (kept.includes(result)) continue;
       rmSync(join(this.#folder, result.folder), { recursive: true, force: true });

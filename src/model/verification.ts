@@ -2,6 +2,9 @@ import type { Status } from "./status.ts";
 
 export type Policy = "default" | "strict";
 
+/** Stands for the verdict as a whole, where scenarios are listed by id. */
+export const POLICY_ID = "the policy";
+
 /** One thing for a person to do. */
 export interface Edit {
   /**

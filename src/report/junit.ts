@@ -1,9 +1,11 @@
 import { runWithoutFalseComfort } from "../model/comfort.ts";
 import type { RunResult, ScenarioResult } from "../model/result.ts";
 import type { Status } from "../model/status.ts";
+import { POLICY_ID, type Verification } from "../model/verification.ts";
 import { lossGroupsOf, lossStory, lossTitle } from "./content/losses.ts";
 import { JUDGEMENTS } from "./content/words.ts";
 import { type Markup, markup, oneLine } from "./markup.ts";
+import { headline } from "./verification.ts";
 
 /** An inconclusive scenario is an error, since CI shows a skipped test as fine. */
 const ELEMENTS: Record<Status, string | undefined> = {
@@ -14,11 +16,20 @@ const ELEMENTS: Record<Status, string | undefined> = {
   skipped: "skipped",
 };
 
+interface Case extends Pick<ScenarioResult, "id" | "status" | "reasons" | "durationMs"> {
+  classname: string;
+  output: string;
+}
+
 export function renderJunit(result: RunResult): string {
-  const { scenarios, startedAt, toolVersion, command, ci } = runWithoutFalseComfort(result);
-  const count = (element: string) => scenarios.filter(({ status }) => ELEMENTS[status] === element).length;
+  const { scenarios, startedAt, toolVersion, command, ci, verification } = runWithoutFalseComfort(result);
+  const cases: Case[] = [
+    ...(verification ? [policyCase(verification)] : []),
+    ...scenarios.map((it) => ({ ...it, classname: `Kafka ${it.kafka}`, output: account(it) })),
+  ];
+  const count = (element: string) => cases.filter(({ status }) => ELEMENTS[status] === element).length;
   const time = secondsOf(scenarios.reduce((sum, { durationMs }) => sum + durationMs, 0));
-  const totals = markup`tests="${scenarios.length}" failures="${count("failure")}" errors="${count("error")}" time="${time}"`;
+  const totals = markup`tests="${cases.length}" failures="${count("failure")}" errors="${count("error")}" time="${time}"`;
   const properties = Object.entries({ toolVersion, command, commit: ci?.commit }).map(
     ([name, value]) => value && markup`<property name="${name}" value="${oneLine(value)}"/>`,
   );
@@ -26,19 +37,24 @@ export function renderJunit(result: RunResult): string {
     <testsuites name="kafka-chaos" ${totals}>
     <testsuite name="kafka-chaos" ${totals} skipped="${count("skipped")}" timestamp="${startedAt.slice(0, 19)}">
     <properties>${properties}</properties>
-    ${scenarios.map(testCase)}</testsuite>
+    ${cases.map(testCase)}</testsuite>
     </testsuites>
   `.text;
 }
 
-function testCase(scenario: ScenarioResult): Markup {
-  const { id, kafka, status, reasons, durationMs } = scenario;
+/** A run of `verify` can fail, or be inconclusive, with every scenario as expected. */
+function policyCase(verification: Verification): Case {
+  const { status, reasons } = verification;
+  return { id: POLICY_ID, classname: "verify", status, reasons, durationMs: 0, output: headline(verification) };
+}
+
+function testCase({ id, classname, status, reasons, durationMs, output }: Case): Markup {
   const element = ELEMENTS[status];
   const type = status !== "skipped" && markup` type="${status}"`;
   const message = oneLine(reasons[0] ?? status);
   const outcome = element && markup`<${element}${type} message="${message}">${reasons.join("\n")}</${element}>\n`;
-  return markup`<testcase name="${oneLine(id)}" classname="Kafka ${oneLine(kafka)}" time="${secondsOf(durationMs)}">
-    ${outcome}<system-out>${account(scenario)}</system-out>
+  return markup`<testcase name="${oneLine(id)}" classname="${oneLine(classname)}" time="${secondsOf(durationMs)}">
+    ${outcome}<system-out>${output}</system-out>
     </testcase>
   `;
 }

@@ -5,6 +5,7 @@ import { limitsSection, runEvidence } from "./content/evidence.ts";
 import { alertsSection, ledgerSection, performanceSection, readersSection } from "./content/figures.ts";
 import { gridSection } from "./content/grid.ts";
 import { lossGroupsOf, lossStory, lossTitle } from "./content/losses.ts";
+import { openingOf } from "./content/opening.ts";
 import { headlineOf, repeatsOf, scenariosTable, titleOf } from "./content/overview.ts";
 import {
   type Cell,
@@ -26,16 +27,25 @@ const MAX_ITEMS = 8;
 const MAX_ROWS = 150;
 const CUT = "*Cut short to fit. report.html has the rest.*";
 
-export function renderMarkdown(result: RunResult, options: ReportOptions = {}, maxBytes = MAX_MARKDOWN_BYTES): string {
+export function renderMarkdown(
+  result: RunResult,
+  options: ReportOptions = openingOf(result),
+  maxBytes = MAX_MARKDOWN_BYTES,
+): string {
   const run = runWithoutFalseComfort(result);
   const groups = repeatsOf(run);
   const { outcome, data } = headlineOf(run);
   const { concerns, answers } = digestsOf(run);
-  const worthReading = groups.map(([worst]) => worst).filter((it) => groups.length === 1 || needsTelling(it));
+  const worthReading = groups
+    .map(([worst]) => worst)
+    .filter((it) => groups.length === 1 || (!run.verification && needsTelling(it)));
   const opening = [
     `# ${text(options.title ?? titleOf(run))}`,
     ...(options.leading ?? []).flatMap((it) => section(it, "##")),
-    [outcome, data].map(({ note, ...it }) => `**${phrase(it)}**${note ? ` (${text(note)})` : ""}`).join("\n\n"),
+    // In a run of `verify`, these would count the losses of the control and of the candidate fixes.
+    ...(run.verification ? [] : [outcome, data]).map(
+      ({ note, ...it }) => `**${phrase(it)}**${note ? ` (${text(note)})` : ""}`,
+    ),
   ];
   const body = [
     ...concerns.map(digest),
@@ -43,7 +53,11 @@ export function renderMarkdown(result: RunResult, options: ReportOptions = {}, m
     ...(groups.length > 0 ? [table(scenariosTable(groups))] : []),
     ...worthReading.flatMap((it) => scenario(it, groups.length === 1)),
   ];
-  const closing = [...section(limitsSection(run), "##"), ...section(runEvidence(run), "##"), code(run.command)];
+  const closing = [
+    ...section(limitsSection(run), "##"),
+    ...section(runEvidence(run), "##"),
+    code("To run it again:", run.command, "sh"),
+  ];
 
   // The limits of the test are part of its result, so details give way before they do.
   const middle = fitting(body, maxBytes - bytesOf([...opening, ...closing]));
@@ -95,8 +109,9 @@ function list(items: readonly string[]): string {
 
 function section(content: Section | undefined, level: string): string[] {
   if (!content) return [];
-  const { title, paragraphs = [], tables = [], notes = [] } = content;
-  return [`${level} ${text(title)}`, ...paragraphs.map(text), ...tables.map(table), ...notes.map(text)];
+  const { title, paragraphs = [], tables = [], snippets = [], notes = [] } = content;
+  const blocks = snippets.map((snippet) => code(snippet.caption, snippet.code));
+  return [`${level} ${text(title)}`, ...paragraphs.map(text), ...tables.map(table), ...blocks, ...notes.map(text)];
 }
 
 function table(content: Table): string {
@@ -125,8 +140,8 @@ function text(plain: string): string {
     .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 }
 
-function code(command: string): string {
+function code(caption: string, command: string, language = ""): string {
   const longestRun = (command.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
   const fence = "`".repeat(longestRun + 1);
-  return `To run it again:\n\n${fence}sh\n${legible(command)}\n${fence}`;
+  return `${text(caption)}\n\n${fence}${language}\n${legible(command)}\n${fence}`;
 }

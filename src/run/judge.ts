@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { withoutHistory } from "../check/blank.ts";
 import { Checker } from "../check/checker.ts";
 import { assess } from "../check/verification/index.ts";
+import { withoutFalseComfort } from "../model/comfort.ts";
 import { ExplainedError, messageOf } from "../model/errors.ts";
 import { FORMAT_VERSION } from "../model/history.ts";
 import type { RunInfo, RunResult, ScenarioIdentity, ScenarioResult } from "../model/result.ts";
@@ -87,12 +88,13 @@ export async function judgeRun(path: string): Promise<{ folder: string; result: 
 /** A history that has changed since its run may still show a finding, but it cannot vouch for a pass. */
 function noteTampering(judged: ScenarioResult, stored: ScenarioResult): ScenarioResult {
   if (stored.checksum === null || judged.checksum === null || judged.checksum === stored.checksum) return judged;
-  const reasons = [...judged.reasons, "the history does not match the checksum that its run recorded"];
-  return {
-    ...judged,
-    checksum: stored.checksum,
-    status: worstStatus([judged.status, "inconclusive"]),
-    reasons,
-    sound: false,
-  };
+  const reason = "the history does not match the checksum that its run recorded";
+  return overruled({ ...judged, checksum: stored.checksum }, "inconclusive", reason);
+}
+
+/** For trouble that the history itself cannot tell of. It takes away good news, and never a finding. */
+export function overruled(judged: ScenarioResult, status: "inconclusive" | "error", reason: string): ScenarioResult {
+  const reasons =
+    status === "error" && judged.status !== "failed" ? [reason, ...judged.reasons] : [...judged.reasons, reason];
+  return withoutFalseComfort({ ...judged, status: worstStatus([judged.status, status]), reasons, sound: false });
 }

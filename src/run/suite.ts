@@ -7,10 +7,9 @@ import { sweep } from "../docker/sweep.ts";
 import { messageOf } from "../model/errors.ts";
 import type { HistoryEvent } from "../model/history.ts";
 import type { RunInfo, RunResult, ScenarioResult } from "../model/result.ts";
-import { worstStatus } from "../model/status.ts";
 import { writeResult } from "../store/run-folder.ts";
 import type { Job } from "./jobs.ts";
-import { judgeScenario, toRunResult } from "./judge.ts";
+import { judgeScenario, overruled, toRunResult } from "./judge.ts";
 import { writeReports } from "./reports.ts";
 import { recordScenario } from "./scenario.ts";
 
@@ -72,8 +71,7 @@ export async function withJobRunner(options: Omit<SuiteOptions, "info">, work: (
       messageOf,
     );
     const judged = await judgeScenario(folder, job);
-    const status = worstStatus([judged.status, "error"]);
-    const result = failure ? { ...judged, status, reasons: [failure, ...judged.reasons] } : judged;
+    const result = failure ? overruled(judged, "error", failure) : judged;
     listener?.onResult?.(result);
     return result;
   };

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../model/errors.ts";
+import { POLICY_ID } from "../model/verification.ts";
 import { RESULT_FILE } from "./layout.ts";
 import { readResult } from "./run-folder.ts";
 
@@ -17,7 +18,13 @@ const verdicts = z.array(
 export function readVerdicts(path: string): z.infer<typeof verdicts> {
   const { folder, result } = readResult(path);
   const [issue] = verdicts.safeParse(result.scenarios).error?.issues ?? [];
-  if (!issue) return result.scenarios;
+  const policy = result.verification && {
+    id: POLICY_ID,
+    status: result.status,
+    reasons: result.verification.reasons,
+    producers: {},
+  };
+  if (!issue) return [...(policy ? [policy] : []), ...result.scenarios];
   throw new UsageError(
     `${join(folder, RESULT_FILE)} is damaged: scenarios.${issue.path.join(".")}: ${issue.message}`,
     "Rebuild it with `kafka-chaos report`, or fetch the run's folder again.",

@@ -23,6 +23,8 @@ export interface Attack {
   /** Only the consumer is under test. */
   consumerOnly?: boolean;
   acrossRacks?: boolean;
+  /** It begins with a calm spell, in which the cost of a cure is measured. */
+  measuresLatency?: boolean;
   steps: (StepDefinition | { look: Look })[];
 }
 
@@ -45,8 +47,9 @@ export function attacksOn(mirror: Mirror, holders: number): Attack[] {
   const attacks: (Attack | false)[] = [
     oneBroker("crash", "A broker crashes", { kill: 1 }),
     canFailOver && oneBroker("shutdown", "A broker shuts down", { stop: 1 }),
-    oneBroker("freeze", "A broker freezes", { pause: 1 }),
     brokers > 1 && oneBroker("isolation", "A leader is isolated", { isolate: 1 }, canFailOver),
+    // No broker has restarted in the row before, so all are warm.
+    { ...oneBroker("freeze", "A broker freezes", { pause: 1 }), measuresLatency: true },
     oneBroker("disk-full", "A broker's disk fills", { fillDisk: 1 }),
     oneBroker("disk-lost", "A broker returns empty", { wipe: 1 }),
     racks.length > 0 && {

@@ -54,8 +54,11 @@ export function scenarioFor(attack: Attack, lineup: Lineup, suffix = ""): Plan {
     ),
     producers: Object.fromEntries(entrants.flatMap((entrant) => producersOf(entrant, rate))),
     ...(attack.hasConsumer && { consumers: { [CONSUMER]: consumer } }),
-    // The wait gives a fault records to destroy, and the report a latency that no fault has touched.
-    steps: [{ wait: "300ms" }, ...steps, ...(attack.hasConsumer ? KEEPS_READING : [])],
+    steps: [
+      ...(attack.measuresLatency ? [{ wait: "2s" }] : []),
+      ...steps,
+      ...(attack.hasConsumer ? KEEPS_READING : []),
+    ],
     expect: {
       "*": { lost: "any", duplicated: "any", reordered: "any" },
       ...Object.fromEntries(

@@ -8,6 +8,7 @@ const MAX_SENDS_PER_SECOND = 20;
 const MAX_BATCH_RECORDS = 1000;
 /** Half of Kafka's default limit on a batch. */
 const MAX_BATCH_BYTES = 500_000;
+const GOLDEN_RATIO = 0.618;
 const FAILURE_BACKOFF_MS = 100;
 
 /** Each partition has its own client, so that a stalled partition never holds up or fails another. */
@@ -92,7 +93,9 @@ export class KafkajsProducer implements Writer {
     const batch = Math.min(largest, Math.ceil(perSecond / MAX_SENDS_PER_SECOND));
     const intervalMs = (1000 * batch) / perSecond;
 
-    let due = performance.now();
+    // Lanes that sent in step would measure each other's queueing as latency.
+    const phase = ((this.#index * this.#lanes.length + lane.partition) * GOLDEN_RATIO) % 1;
+    let due = performance.now() - phase * intervalMs;
     while (!signal.aborted) {
       const succeeded = await this.#send(lane, batch);
       // Time lost to a stall is not made up for, so a recovery meets the usual load and no burst.

@@ -7,6 +7,7 @@ const CAUSES = {
   "acks=all with min ISR 1 is not enough": ["unclean-election"],
   "Power fails on all brokers": ["unsynced-data"],
   "kafkajs's idempotent producer loses an acknowledged record": ["client"],
+  "kafkajs and Java under the same faults": ["client"],
 };
 
 const causesOf = ({ losses }) => [...new Set(losses.map(({ cause }) => cause))];

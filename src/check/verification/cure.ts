@@ -50,10 +50,10 @@ function latencies(variant: TrialVariant, cure: TrialCure, { faults }: Trial, by
   return before === undefined || after === undefined ? null : { before, after };
 }
 
-/** Those of the first step, in which the battery only waits. */
+/** Those of a scenario that begins by only waiting. */
 function calmLatencies(client: string, scenario: ScenarioResult | undefined): number[] {
   const { timeline, steps: [calm] = [] } = scenario ?? {};
-  if (!timeline || !calm?.start || !calm.end) return [];
+  if (!timeline || calm?.action !== "wait" || !calm.start || !calm.end) return [];
   const [from, to] = [calm.start, calm.end].map((time) => Math.floor((time - timeline.start) / timeline.bucketMs));
   const series = timeline.producers.find(({ producer }) => producer === client);
   return series?.latencyMs.slice(from, to).filter((latency) => latency !== null) ?? [];

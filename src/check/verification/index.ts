@@ -3,6 +3,8 @@ import { type Status, worstStatus } from "../../model/status.ts";
 import type { Trial, TrialCase, Verification, VerificationFinding } from "../../model/verification.ts";
 import { cellsOf, cureOf, type ScenarioById } from "./cure.ts";
 
+const MAX_REASONS = 3;
+
 /** Judges a run of `verify` against its policy. Every verdict comes from what the scenarios saw. */
 export function assess(trial: Trial, scenarios: readonly ScenarioResult[]): Verification {
   const byId: ScenarioById = (id) => scenarios.find((scenario) => scenario.id === id);
@@ -12,9 +14,12 @@ export function assess(trial: Trial, scenarios: readonly ScenarioResult[]): Veri
 
   // A scenario can also fail on a rule that holds whatever the policy, or not have run at all.
   const battery = trial.faults.flatMap(({ scenario }) => (scenario === undefined ? [] : [byId(scenario)]));
-  const troubled = scenarios.filter(({ status, violations }) =>
-    failures.length > 0 && status === "failed" ? violations.length > 0 : status !== "passed",
-  );
+  const isExplained = ({ status, sound, violations, losses }: ScenarioResult) =>
+    (status === "passed" || (status === "failed" && failures.length > 0)) &&
+    sound &&
+    violations.length === 0 &&
+    losses.every(({ cause }) => cause !== "unexplained");
+  const troubled = scenarios.filter((scenario) => !isExplained(scenario));
   const statuses: Status[] = [
     failures.length > 0 ? "failed" : shortfalls.length > 0 ? "inconclusive" : "passed",
     ...battery.map((scenario) => scenario?.status ?? "inconclusive"),
@@ -22,7 +27,11 @@ export function assess(trial: Trial, scenarios: readonly ScenarioResult[]): Veri
   ];
   return {
     status: worstStatus(statuses),
-    reasons: [...failures, ...troubled.map(({ name, reasons }) => `${name}: ${reasons[0]}`), ...shortfalls],
+    reasons: [
+      ...failures,
+      ...troubled.map(({ name, reasons }) => `${name}: ${reasons.slice(0, MAX_REASONS).join("; ")}`),
+      ...shortfalls,
+    ],
     columns: cases.flatMap(({ columns }) => columns),
     findings: cases.flatMap(({ findings }) => findings),
     trial,

@@ -2,6 +2,7 @@ import { runWithoutFalseComfort } from "../../model/comfort.ts";
 import type { RunResult } from "../../model/result.ts";
 import { type Digest, digestsOf } from "../content/digest.ts";
 import { limitsSection, runEvidence } from "../content/evidence.ts";
+import { openingOf } from "../content/opening.ts";
 import { headlineOf, repeatsOf, scenariosTable, titleOf } from "../content/overview.ts";
 import type { Phrase, ReportOptions } from "../content/table.ts";
 import { utc } from "../content/words.ts";
@@ -18,7 +19,7 @@ const MAX_OPEN = 3;
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 /** One file that needs no network, and that says everything without its script. */
-export function renderHtml(result: RunResult, options: ReportOptions = {}): string {
+export function renderHtml(result: RunResult, options: ReportOptions = openingOf(result)): string {
   const run = runWithoutFalseComfort(result);
   const title = options.title ?? titleOf(run);
   const groups = repeatsOf(run);
@@ -38,7 +39,7 @@ export function renderHtml(result: RunResult, options: ReportOptions = {}): stri
     <header><p class="eyebrow">${["kafka-chaos", ...versions, utc(run.startedAt), ...shard].join(" · ")}</p>
     <h1>${title}</h1></header>
     ${options.leading?.map((it) => section(it, "h2", "leading"))}
-    ${firstScreen(run)}
+    ${!run.verification && firstScreen(run)}
     ${run.scenarios.length > 1 && overview}
     ${groups.map((runs) => scenarioGroup(runs, groups.length <= MAX_OPEN))}
     ${section(limitsSection(run), "h2", "limits")}

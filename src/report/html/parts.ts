@@ -26,10 +26,11 @@ export function table(content: Table, title: string): Markup {
 
 export function section(content: Section | undefined, heading: "h2" | "h3", className = ""): Markup | undefined {
   if (!content) return undefined;
-  const { title, paragraphs = [], tables = [], notes = [] } = content;
+  const { title, paragraphs = [], tables = [], snippets = [], notes = [] } = content;
   return markup`<section class="${className}"><${heading}>${title}</${heading}>
     ${paragraphs.map((text) => markup`<p>${text}</p>`)}
     ${tables.map((it) => table(it, title))}
+    ${snippets.map(({ caption, code }) => markup`<p>${caption}</p><pre>${code}</pre>`)}
     ${notes.map((text) => markup`<p class="note">${text}</p>`)}
   </section>`;
 }

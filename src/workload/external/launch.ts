@@ -8,9 +8,7 @@ import type { Cluster } from "../../cluster/cluster.ts";
 import { NODE_FOLDER, PORTS, toProperties } from "../../cluster/config.ts";
 import { CLASS_ARCHIVE, javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "../../cluster/java.ts";
 import { copyIn } from "../../docker/files.ts";
-import { ensurePulled } from "../../docker/images.ts";
 import { demultiplex } from "../../docker/output.ts";
-import type { Progress } from "../../docker/progress.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { ProducerPlan } from "../../model/plan.ts";
 
@@ -25,12 +23,7 @@ export interface ClientProcess {
 }
 
 /** Starts an external client. `flags` are its own, and this adds where the brokers and its config are. */
-export async function launch(
-  plan: ProducerPlan,
-  flags: string[],
-  cluster: Cluster,
-  progress: Progress,
-): Promise<ClientProcess> {
+export async function launch(plan: ProducerPlan, flags: string[], cluster: Cluster): Promise<ClientProcess> {
   const { client, config = {}, retries } = plan;
   if (typeof client === "object" && client.image === undefined) {
     return onHost(
@@ -42,8 +35,7 @@ export async function launch(
   const servers = cluster.brokers.map(({ toolbox }) => `${toolbox.ip}:${PORTS.containerClient}`);
   const args = [...flags, "--bootstrap-server", servers.join(), "--producer.config", CONFIG_PATH];
   if (typeof client === "object") {
-    const { Id } = await ensurePulled(cluster.engine, client.image as string, progress);
-    return inContainer({ Image: Id, Entrypoint: client.command, Cmd: args }, toProperties(config), cluster);
+    return inContainer({ Image: client.image, Entrypoint: client.command, Cmd: args }, toProperties(config), cluster);
   }
   const { tunedId, kafka } = cluster.image;
   const jvmFlags = [...QUICK_START_FLAGS, `-XX:SharedArchiveFile=${CLASS_ARCHIVE}`, "-Xlog:disable"];

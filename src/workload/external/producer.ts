@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import type { Cluster } from "../../cluster/cluster.ts";
 import { lastWords } from "../../cluster/java.ts";
+import { ensurePulled } from "../../docker/images.ts";
 import type { Progress } from "../../docker/progress.ts";
 import { HarnessError } from "../../model/errors.ts";
 import { clientName, type ProducerPlan, type TopicPlan } from "../../model/plan.ts";
@@ -12,6 +13,7 @@ import { Transcript } from "./transcript.ts";
 
 /** Above the 30 s that Java and librdkafka wait for a request by default. */
 const SILENCE_LIMIT_MS = 45_000;
+const FIRST_WRITE_MS = 30_000;
 const MAX_LINE_CHARACTERS = 1 << 20;
 const STDERR_CHARACTERS = 8000;
 /** Some clients take -1 for "no limit", and some for "none". */
@@ -46,11 +48,22 @@ export class ExternalProducer implements Writer {
     return this.#transcript.hasWritten;
   }
 
-  async connect(): Promise<undefined> {}
+  /** Fetches its image, if it has one, before any deadline of the client's own begins. */
+  async connect(): Promise<undefined> {
+    const { client } = this.plan;
+    if (typeof client === "object" && client.image)
+      await ensurePulled(this.#cluster.engine, client.image, this.#progress);
+  }
 
-  run(): Promise<void> {
+  async run(): Promise<void> {
     this.#finished = this.#follow();
-    return this.#finished;
+    await Promise.all([this.#finished, this.#expectFirstWrite()]);
+  }
+
+  async #expectFirstWrite(): Promise<void> {
+    const isSilent = () => (this.#transcript.outcomes > 0 || this.#isIn("closed") ? undefined : "silent");
+    if (await waitUntil(isSilent, { timeoutMs: FIRST_WRITE_MS }))
+      throw this.#failure("hangs: it has reported no write");
   }
 
   async drain(): Promise<void> {
@@ -78,7 +91,7 @@ export class ExternalProducer implements Writer {
 
   async #follow(): Promise<void> {
     this.#transcript.noteLaunch();
-    const client = await launch(this.plan, this.#flags, this.#cluster, this.#progress);
+    const client = await launch(this.plan, this.#flags, this.#cluster);
     this.#process = client;
     client.stderr.setEncoding("utf8").on("data", (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_CHARACTERS);

@@ -1,0 +1,47 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cli, scratch } from "../support/cli.ts";
+
+const TOPICS = {
+  good: "3 --config min.insync.replicas=2",
+  isr1: "3 --config min.insync.replicas=1",
+  isr3: "3 --config min.insync.replicas=3",
+  rf1: "1 --config min.insync.replicas=2",
+  unclean: "3 --config min.insync.replicas=2 --config unclean.leader.election.enable=true",
+};
+const script = Object.entries(TOPICS).map(
+  ([name, rest]) =>
+    `kafka-topics --bootstrap-server localhost:9092 --create --topic ${name} --partitions 3 --replication-factor ${rest}`,
+);
+const BROKER = "process.roles=broker\nnode.id=1\nlog.dirs=/data\nssl.keystore.password=hunter2\n";
+
+test("verify fails each unsafe config for its own reason, proves a fix, and passes the safe one", async () => {
+  const cwd = scratch({ "topics.sh": script.join("\n"), "server.properties": BROKER });
+  const { code, stdout } = await cli(["verify", "topics.sh", "server.properties", "--acks", "all", "--output", "out"], {
+    cwd,
+  });
+  expect(code, stdout).toBe(1);
+
+  const stored = readFileSync(join(cwd, "out/result.json"), "utf8");
+  const { findings, columns } = JSON.parse(stored).verification;
+  const told = findings.map(({ topics, problems: [first], cure }) => [
+    topics[0],
+    first.fault,
+    first.fate,
+    cure?.changes.join(),
+  ]);
+  expect(told, stdout).toEqual([
+    ["isr1", "A lone leader is lost for good", "loses data", "min.insync.replicas=2"],
+    ["isr3", "A broker crashes", "refuses writes safely", "min.insync.replicas=2"],
+    ["rf1", "A broker crashes", "unavailable", "replication factor 3"],
+    ["unclean", "A stale replica returns first", "loses data", "unclean.leader.election.enable=false"],
+  ]);
+  expect(findings[0].cure.edits[0]).toMatchObject({ file: "topics.sh", line: 2, snippet: "min.insync.replicas=2" });
+  expect(columns[0].cells.filter((cell) => cell?.breaksPolicy || cell?.fate === "unknown")).toEqual([]);
+  expect(stored + stdout).not.toContain("hunter2");
+  expect(readFileSync(join(cwd, "out/report.html"), "utf8")).toContain("Fix, proven: replication factor 3");
+
+  const checked = await cli(["check", "out", "--json"], { cwd });
+  expect([checked.code, JSON.parse(checked.stdout)]).toEqual([1, JSON.parse(stored)]);
+});
