@@ -32,6 +32,9 @@ export interface Toolbox {
 class ToolboxContainer extends GenericContainer {
   constructor(engine: Engine, { image, name, group, ports, volumePath, volumeBytes }: ToolboxSpec) {
     super(image);
+    // Testcontainers would put a company's registry prefix before the name, but this image is built locally.
+    Object.assign(this.imageName, { string: image });
+    this.createOpts.Image = image;
     this.withName(name)
       .withLabels(group.labels)
       .withNetworkMode(group.name)

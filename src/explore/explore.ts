@@ -46,7 +46,8 @@ class Explorer {
   #trials: Trials | undefined;
   #coverage = new Coverage();
   #lead: Lead | undefined;
-  #pursued: ScenarioResult | undefined;
+  /** The runs of the findings that may yet be reported. */
+  #contenders: (ScenarioResult | undefined)[] = [];
   #latest: { sound?: ScenarioResult; unsound?: ScenarioResult } = {};
 
   constructor(subject: Subject, search: Search, options: SuiteOptions) {
@@ -102,10 +103,10 @@ class Explorer {
     this.#options.progress.notify(`Found ${first.symptom}. Shrinking it.`);
     await pursue(first, this.#subject.terrain, trials, (lead) => {
       this.#lead = earlier && firmness(lead) <= firmness(earlier) ? earlier : lead;
-      this.#pursued = lead.result;
+      this.#contenders = [earlier?.result, lead.result];
       this.save();
     });
-    this.#pursued = undefined;
+    this.#contenders = [];
   }
 
   finish(): RunResult {
@@ -123,7 +124,7 @@ class Explorer {
     const kept = [...new Set([this.#lead?.result ?? sample, this.#trials?.error])].filter((it) => it !== undefined);
     const result = toRunResult({ ...info, exploration: { ...this.#tally, finding: this.#saveFinding() } }, kept);
     writeResult(folder, result);
-    this.#trials?.keepOnly([...kept, ...Object.values(this.#latest), this.#pursued]);
+    this.#trials?.keepOnly([...kept, ...Object.values(this.#latest), ...this.#contenders]);
     return result;
   }
 

@@ -1,4 +1,5 @@
 import { UsageError } from "../model/errors.ts";
+import type { FaultKind } from "../model/history.ts";
 import type { Plan } from "../model/plan.ts";
 import type { Profile } from "../profile/profile.ts";
 import { defineScenario, type ScenarioDefinition } from "../scenario/load.ts";
@@ -12,6 +13,7 @@ import {
   SAFE_REPLICAS,
 } from "../verify/mirror.ts";
 import { nameOf, producersOf, replicasOf, type Setup, topicConfigOf } from "../verify/setup.ts";
+import { generateMoves } from "./generate.ts";
 import { type Move, toStep } from "./moves.ts";
 import type { Terrain } from "./sketch.ts";
 
@@ -27,7 +29,12 @@ export interface Subject {
   notes: string[];
 }
 
-export function subjectOf(profile: Profile, flags: MirrorFlags, diskBrokers: number): Subject {
+export function subjectOf(
+  profile: Profile,
+  flags: MirrorFlags,
+  faults: readonly FaultKind[],
+  diskBrokers: number,
+): Subject {
   const remarks: Remarks = { notes: [], gaps: [] };
   // No consumer runs, so the offsets topic is of no concern.
   const offsetsReplicationFactor = Math.min(SAFE_REPLICAS, profile.cluster.brokers.value ?? SAFE_REPLICAS);
@@ -61,6 +68,12 @@ export function subjectOf(profile: Profile, flags: MirrorFlags, diskBrokers: num
 
   const [replicas = []] = replicasOf(widest, mirror.brokers);
   const terrain = { ...mirror, replicas, minIsr: widest.minInsyncReplicas, diskBrokers };
+  if (generateMoves(0, 1, faults, terrain).length === 0) {
+    throw new UsageError(
+      `None of ${faults.join(", ")} can be applied to this cluster.`,
+      "Give --faults others, such as kill.",
+    );
+  }
   return { mirror, setups, terrain, notes: [...remarks.notes, ...remarks.gaps] };
 }
 

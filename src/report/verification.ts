@@ -15,6 +15,12 @@ export function shownFaults({ trial }: Verification): { fault: TrialFault; index
   return trial.faults.map((fault, index) => ({ fault, index })).filter(({ fault }) => fault.scenario !== undefined);
 }
 
+/** Splits columns that would not fit side by side over several tables. */
+export function pagesOf<Column>(columns: readonly Column[], perPage: number): Column[][] {
+  const pages = Math.ceil(columns.length / perPage);
+  return Array.from({ length: pages }, (_, page) => columns.slice(page * perPage, (page + 1) * perPage));
+}
+
 export function policyMark({ mustKeepData }: TrialFault): string {
   return mustKeepData ? "" : " *";
 }
@@ -33,7 +39,7 @@ export function describeEdit({ action, file, line }: Edit): string {
 export function describeCost({ latencyMs, costsAvailability }: Cure): string {
   const latency =
     latencyMs &&
-    `Typical write latency on this one machine: ${latencyMs.before} ms before, ${latencyMs.after} ms after.`;
+    `Typical write latency on this one machine: ${latencyMs.before} ms before, ${latencyMs.after} ms after (a few ms are noise).`;
   const availability =
     costsAvailability.length > 0
       ? `Writes now stop where they went on before: ${costsAvailability.join("; ").toLowerCase()}.`

@@ -10,7 +10,7 @@ import { readDuration } from "./units.ts";
 /** The default of both the Java client and librdkafka. */
 export const ENDLESS_RETRIES = 2_147_483_647;
 const STOCK_REQUEST_TIMEOUT_MS = 30_000;
-const MAX_IDEMPOTENT_IN_FLIGHT = 5;
+export const MAX_IDEMPOTENT_IN_FLIGHT = 5;
 /** Each record is a line of the client's output, and a line of the history. */
 const MAX_RATE = 5000;
 

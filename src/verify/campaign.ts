@@ -4,6 +4,7 @@ import type { Profile } from "../profile/profile.ts";
 import { type Job, jobsOf } from "../run/jobs.ts";
 import { type Attack, attacksOn, CONSUMER } from "./attacks.ts";
 import { CONTROL, isInPolicy, scenarioFor } from "./battery.ts";
+import { noteBlindSpots } from "./blind-spots.ts";
 import { type Case, casesOf, describeTopics, distinct } from "./cases.ts";
 import { combinations, largerCluster, remediesFor, sturdierOffsets } from "./cures.ts";
 import { type Mirror, type MirrorFlags, mirrorCluster, type Remarks, SAFE_REPLICAS } from "./mirror.ts";
@@ -11,6 +12,7 @@ import { describeSetup, nameOf, type Setup } from "./setup.ts";
 
 /** With more setups than this in one scenario, only the fullest change is tried for each. */
 const COMFORTABLE_SETUPS = 24;
+const COMFORTABLE_JVMS = 4;
 const MAX_SETUPS = 100;
 
 /** All that `verify` will or may run. */
@@ -33,6 +35,7 @@ export function planCampaign(profile: Profile, policy: Policy, flags: MirrorFlag
   if (cases.length === 0) throw new UsageError("The inputs leave nothing to test.", remarks.gaps.at(-1));
 
   const own = distinct(cases.flatMap(({ variants }) => variants));
+  noteBlindSpots({ profile, flags, mirror, setups: own }, remarks);
   const candidatesOf = candidateFinder(cases, own, mirror, policy, profile);
   const candidates = cases.flatMap((each) => each.variants.flatMap((variant) => candidatesOf(variant, each)));
   const setupsOn = (onRerun: boolean) =>
@@ -112,7 +115,8 @@ function candidateFinder(
   const everything = cases.flatMap((each) =>
     each.variants.flatMap((it) => subsetsOf(it, each).map((subset) => changed(it, subset))),
   );
-  const isCrowded = distinct([...own, ...everything]).length > COMFORTABLE_SETUPS;
+  const all = distinct([...own, ...everything]);
+  const isCrowded = all.length > COMFORTABLE_SETUPS || all.filter(({ java }) => java).length > COMFORTABLE_JVMS;
 
   return (variant: Setup, each: Case): Candidate[] => {
     const subsets = subsetsOf(variant, each).slice(isCrowded ? -1 : 0);
@@ -120,7 +124,7 @@ function candidateFinder(
       // On the changed cluster the nodes' config may differ too, so the topic sets all of its own.
       const setup = { ...changed(variant, remedies), ...(cluster && { inherits: [], inOneRack: undefined }) };
       const changes = [...(cluster?.changes ?? []), ...remedies.map(({ title }) => title)];
-      const edits = remedies.flatMap((remedy) => remedy.edits());
+      const edits = [...(cluster?.edits ?? []), ...remedies.flatMap((remedy) => remedy.edits())];
       return { setup, cure: { changes, client: nameOf(setup), onRerun: cluster !== undefined, edits } };
     };
     return [

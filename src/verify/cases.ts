@@ -3,8 +3,9 @@ import type { Acks, Config } from "../model/plan.ts";
 import { counted } from "../model/text.ts";
 import { FLAG_NAMES } from "../profile/merge/flags.ts";
 import type { ProducerProfile, Profile, Settings, TopicProfile, TopicSettingName, Value } from "../profile/profile.ts";
+import { MAX_IDEMPOTENT_IN_FLIGHT } from "../scenario/clients.ts";
 import { INHERITABLE, isMirroredByRole, type Mirror, type Remarks } from "./mirror.ts";
-import { evenShare, type Inheritable, nameOf, type Setup } from "./setup.ts";
+import { evenShare, type Inheritable, mostInOneRack, nameOf, type Setup } from "./setup.ts";
 
 const JAVA_REQUEST_TIMEOUT_MS = 1000;
 
@@ -97,12 +98,21 @@ function javaConfigOf({
 }: ProducerProfile): Config {
   const settings = {
     // What acks implies is left to the client, as a cure may change the acks.
-    "enable.idempotence": idempotent.site ? idempotent.value : null,
+    // With more in flight than idempotence allows, clients up to 3.9 turn it off, and later ones refuse to start.
+    "enable.idempotence": idempotent.site
+      ? idempotent.value
+      : (maxInFlight.value ?? 0) > MAX_IDEMPOTENT_IN_FLIGHT
+        ? false
+        : null,
     retries: retries.value,
     "max.in.flight.requests.per.connection": maxInFlight.value,
     "delivery.timeout.ms": deliveryTimeoutMs.value,
     // Shortened like the brokers' timers, or each frozen leader would cost half a minute.
-    "request.timeout.ms": Math.min(requestTimeoutMs.value ?? JAVA_REQUEST_TIMEOUT_MS, JAVA_REQUEST_TIMEOUT_MS),
+    "request.timeout.ms": Math.min(
+      requestTimeoutMs.value ?? Infinity,
+      Math.floor((deliveryTimeoutMs.value ?? Infinity) / 2),
+      JAVA_REQUEST_TIMEOUT_MS,
+    ),
   };
   return Object.fromEntries(
     Object.entries(settings).flatMap(([key, value]) => (value === null ? [] : [[key, String(value)]])),
@@ -131,7 +141,18 @@ function variantsOf(settings: TopicSettings, isDefault: boolean, profile: Profil
     (name) => isInherited(name) && !(name === "uncleanLeaderElection" && isBlind(name)),
   );
 
-  const minIsrs = plausible(settings.minInsyncReplicas, [1, 2]).map((value) => ({ value, inherits }));
+  const { brokers, controllers } = profile.roles.minInsyncReplicas;
+  // Which role's min ISR is in force depends on ELR, and so on the version.
+  const isUpToVersion =
+    inherits.includes("minInsyncReplicas") &&
+    profile.cluster.elr.value === null &&
+    (controllers.value ?? brokers.value) !== brokers.value;
+  const minIsrs = isUpToVersion
+    ? [brokers, controllers].map(({ value }) => ({
+        value: value ?? 1,
+        inherits: inherits.filter((name) => name !== "minInsyncReplicas"),
+      }))
+    : plausible(settings.minInsyncReplicas, [1, 2]).map((value) => ({ value, inherits }));
   const [stated] = minIsrs;
   // Under ELR the controllers' min ISR is the one in force, and theirs may be unset.
   if (
@@ -164,24 +185,14 @@ function variantsOf(settings: TopicSettings, isDefault: boolean, profile: Profil
   );
   const flags = [
     factors.length > 1 && FLAG_NAMES.replicationFactor,
-    minIsrs.length > 1 && FLAG_NAMES.minInsyncReplicas,
+    minIsrs.length > 1 && (isUpToVersion ? "--kafka" : FLAG_NAMES.minInsyncReplicas),
     uncleans.length > 1 && "--unclean or --no-unclean",
   ].filter((flag) => flag !== false);
   return { variants, flags };
 }
 
 /** The most replicas of one partition that really share a rack, if that is more than an even spread. */
-function crowding(
-  { replicas }: TopicSettings,
-  factor: number,
-  { cluster }: Profile,
-  mirror: Mirror,
-): number | undefined {
-  const [ids, racks] = [cluster.brokerIds.value, cluster.racks.value];
-  if (!replicas?.value || !ids || !racks?.length || mirror.racks.length === 0) return undefined;
-  const most = replicas.value.reduce((worst, brokers) => {
-    const homes = brokers.map((id) => racks[ids.indexOf(id)] ?? `unknown ${id}`);
-    return Math.max(worst, ...homes.map((home) => homes.filter((other) => other === home).length));
-  }, 0);
-  return most > evenShare(factor, mirror.racks) ? Math.min(most, factor) : undefined;
+function crowding({ replicas }: TopicSettings, factor: number, profile: Profile, mirror: Mirror): number | undefined {
+  const most = mostInOneRack(replicas?.value ?? [], profile);
+  return mirror.racks.length > 0 && most > evenShare(factor, mirror.racks) ? Math.min(most, factor) : undefined;
 }

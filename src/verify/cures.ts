@@ -75,10 +75,17 @@ export function combinations<Item>(items: readonly Item[]): Item[][] {
 
 function topicEdits(change: TopicChange, topics: readonly string[], profile: Profile): Edit[] {
   const inherit = (topic: string) => profile.topics[topic]?.[change.setting].inherited;
-  const byDefault =
-    topics.length === 0 ||
-    (change.setting !== "replicationFactor" && profile.nodes.length > 0 && topics.every(inherit));
-  if (byDefault) return adviseChange(profile, change);
+  const heirs = Object.entries(profile.topics).filter(([, topic]) => topic[change.setting].inherited);
+  const factors = [profile.internal.offsetsReplicationFactor, ...heirs.map(([, topic]) => topic.replicationFactor)];
+  // A new default reaches all that inherit it, and min ISR 2 would stop those with two replicas, which no run has tried.
+  const harmsOthers =
+    change.setting === "minInsyncReplicas" && factors.some(({ value }) => (value ?? 0) < SAFE_REPLICAS);
+  if (topics.length === 0) {
+    const warning = harmsOthers ? "First give the offsets topic three replicas, as it takes this default too. " : "";
+    return adviseChange(profile, change).map((edit) => ({ ...edit, note: `${warning}${edit.note ?? ""}`.trim() }));
+  }
+  const isDefault = change.setting !== "replicationFactor" && profile.nodes.length > 0 && topics.every(inherit);
+  if (isDefault && !harmsOthers) return adviseChange(profile, change);
 
   const edits = topics.slice(0, EXAMPLE_TOPICS).flatMap((topic) => adviseChange(profile, { ...change, topic }));
   const last = edits.at(-1);
@@ -94,7 +101,7 @@ function spreadEdit(): Edit {
     language: "sh",
     snippet:
       'kafka-reassign-partitions --bootstrap-server "$BOOTSTRAP_SERVER" --generate --topics-to-move-json-file topics.json --broker-list "$ALL_BROKER_IDS"',
-    note: "List the topics in topics.json. The proposal that this prints spreads them over the racks: apply it with --execute.",
+    note: "List the topics in topics.json, with __consumer_offsets. The proposal that this prints spreads them over the racks: apply it with --execute.",
   };
 }
 
@@ -110,11 +117,14 @@ export function largerCluster(mirror: Mirror): ClusterRemedy | undefined {
   const brokers = Math.max(mirror.brokers, SAFE_REPLICAS);
   const needsRacks = mirror.racks.length > 0 && new Set(mirror.racks).size < SAFE_REPLICAS;
   if (brokers === mirror.brokers && !needsRacks) return undefined;
-  const changes = [brokers > mirror.brokers && `${brokers} brokers`, needsRacks && `${SAFE_REPLICAS} racks`];
+  const changes = [
+    brokers > mirror.brokers && `${brokers} brokers`,
+    needsRacks && `${SAFE_REPLICAS} racks, with replicas spread over them`,
+  ];
   return {
     mirror: { ...mirror, brokers, racks: needsRacks ? evenRacks(SAFE_REPLICAS, brokers) : mirror.racks },
     changes: changes.filter((change) => change !== false),
-    edits: [],
+    edits: needsRacks ? [spreadEdit()] : [],
   };
 }
 

@@ -1,5 +1,6 @@
 import { fingerprint } from "../docker/cache.ts";
 import type { Acks, Config } from "../model/plan.ts";
+import type { Profile } from "../profile/profile.ts";
 import { SETTINGS } from "../profile/settings.ts";
 import type { ScenarioDefinition } from "../scenario/load.ts";
 import type { INHERITABLE } from "./mirror.ts";
@@ -75,6 +76,16 @@ export function evenShare(replicationFactor: number, racks: readonly string[]): 
   return Math.ceil(replicationFactor / new Set(racks).size);
 }
 
+/** The most replicas of one partition that share a rack in the real cluster; 0 if that is not known. */
+export function mostInOneRack(placement: readonly number[][], { cluster }: Profile): number {
+  const [ids, racks] = [cluster.brokerIds.value, cluster.racks.value];
+  if (!ids || !racks?.length) return 0;
+  return placement.reduce((worst, brokers) => {
+    const homes = brokers.map((id) => racks[ids.indexOf(id)] ?? `unknown ${id}`);
+    return Math.max(worst, ...homes.map((home) => homes.filter((other) => other === home).length));
+  }, 0);
+}
+
 /** Replicas with as many in the first rack as the setup has in its worst, led once from there and once from outside. */
 export function replicasAcrossRacks({ replicationFactor, inOneRack }: Setup, racks: readonly string[]): number[][] {
   const brokers = racks.map((rack, index) => ({ id: index + 1, doomed: rack === racks[0] }));
@@ -93,6 +104,7 @@ export function producersOf(
   const producers: [string, NonNullable<ScenarioDefinition["producers"]>[string]][] = [
     [name, { topic, acks, rate, timeout: "500ms" }],
   ];
-  if (java) producers.push([`${name}-java`, { topic, acks, rate, client: "java", config: java }]);
-  return producers;
+  if (!java) return producers;
+  const config = { ...java, ...(acks !== "all" && { "enable.idempotence": "false" }) };
+  return [...producers, [`${name}-java`, { topic, acks, rate, client: "java", config }]] satisfies typeof producers;
 }

@@ -12,18 +12,19 @@ export function assess(trial: Trial, scenarios: readonly ScenarioResult[]): Veri
   const failures = cases.flatMap(({ failure }) => failure ?? []);
   const shortfalls = [...trial.gaps, ...cases.flatMap(({ doubt }) => doubt ?? []), ...controlDoubts(trial, byId)];
 
-  // A scenario can also fail on a rule that holds whatever the policy, or not have run at all.
-  const battery = trial.faults.flatMap(({ scenario }) => (scenario === undefined ? [] : [byId(scenario)]));
-  const isExplained = ({ status, sound, violations, losses }: ScenarioResult) =>
+  const isOrderly = ({ status, sound, violations, losses }: ScenarioResult) =>
     (status === "passed" || (status === "failed" && failures.length > 0)) &&
     sound &&
     violations.length === 0 &&
     losses.every(({ cause }) => cause !== "unexplained");
-  const troubled = scenarios.filter((scenario) => !isExplained(scenario));
+  const troubled = scenarios.filter((scenario) => !isOrderly(scenario));
+  const isIncomplete = trial.faults.some(({ scenario }) => scenario !== undefined && !byId(scenario));
   const statuses: Status[] = [
-    failures.length > 0 ? "failed" : shortfalls.length > 0 ? "inconclusive" : "passed",
-    ...battery.map((scenario) => scenario?.status ?? "inconclusive"),
-    ...troubled.map(({ status }) => status),
+    failures.length > 0 ? "failed" : shortfalls.length > 0 || isIncomplete ? "inconclusive" : "passed",
+    // A broken rule fails any run. Other trouble may be the control's or a candidate's, and is no finding on the config.
+    ...troubled.map(({ status, violations }) =>
+      violations.length > 0 ? "failed" : status === "error" ? status : "inconclusive",
+    ),
   ];
   return {
     status: worstStatus(statuses),

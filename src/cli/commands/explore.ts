@@ -46,7 +46,7 @@ export const explore: AddCommand = (program, context) => {
       const { seed = randomInt(MAX_SEED), budget = 5 * UNIT_MS.m, faults = DEFAULT_FAULTS, diskBrokers = 1 } = options;
       const profile = await profileFrom(files, options, context);
       for (const warning of profile.warnings) context.stderr.write(`warning: ${describeProblem(warning)}\n`);
-      const subject = (await import("../../explore/subject.ts")).subjectOf(profile, options, diskBrokers);
+      const subject = (await import("../../explore/subject.ts")).subjectOf(profile, options, faults, diskBrokers);
       const search = { seed, budgetMs: budget, faults, shard: options.shard ?? { index: 1, total: 1 } };
 
       const { withRun } = await import("../with-run.ts");

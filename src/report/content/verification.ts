@@ -1,6 +1,16 @@
 import type { Fate, Cell as Verdict, Verification, VerificationFinding } from "../../model/verification.ts";
-import { describeCost, describeEdit, describeFate, headline, policyMark, shownFaults } from "../verification.ts";
+import {
+  describeCost,
+  describeEdit,
+  describeFate,
+  headline,
+  pagesOf,
+  policyMark,
+  shownFaults,
+} from "../verification.ts";
 import type { Phrase, Section, Tone } from "./table.ts";
+
+const COLUMNS_PER_TABLE = 4;
 
 const TONES: Record<Fate, Tone> = {
   survives: "good",
@@ -13,21 +23,21 @@ const TONES: Record<Fate, Tone> = {
 
 /** What a report of `verify` opens with: topic group against fault, then each finding with its fix. */
 export function verificationSections(verification: Verification): Section[] {
-  const { columns, findings, reasons, trial } = verification;
-  const grid = {
+  const { findings, reasons, trial } = verification;
+  const grids = pagesOf(verification.columns, COLUMNS_PER_TABLE).map((columns) => ({
     columns: ["Fault", ...columns.map(({ title, config }) => `${title} (${config})`)],
     rows: shownFaults(verification).map(({ fault, index }) => [
       fault.title + policyMark(fault),
       ...columns.map(({ cells }) => verdictPhrase(cells[index])),
     ]),
-  };
+  }));
   const notes = [
     "Faults marked * are outside the policy. Power loss is simulated.",
     ...trial.notes,
     "The scenarios below also hold the candidate fixes, and an unsafe control that is meant to lose data.",
   ];
   return [
-    { title: headline(verification), paragraphs: reasons, tables: [grid], notes },
+    { title: headline(verification), paragraphs: reasons, tables: grids, notes },
     ...findings.map(findingSection),
   ];
 }

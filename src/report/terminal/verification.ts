@@ -1,5 +1,13 @@
 import type { Cell, Edit, Verification, VerificationFinding } from "../../model/verification.ts";
-import { describeCost, describeEdit, describeFate, headline, policyMark, shownFaults } from "../verification.ts";
+import {
+  describeCost,
+  describeEdit,
+  describeFate,
+  headline,
+  pagesOf,
+  policyMark,
+  shownFaults,
+} from "../verification.ts";
 import { type Colors, paragraph, printable, type Style, statusText } from "./style.ts";
 import { table } from "./table.ts";
 
@@ -41,13 +49,12 @@ function cellText(cell: Cell | null | undefined, colors: Colors): string {
 /** As many tables as it takes to fit the columns on the screen. */
 function grids(verification: Verification, { colors, width }: Style): string[] {
   const perTable = Math.max(1, Math.floor((width - FAULT_WIDTH) / COLUMN_WIDTH));
-  const { columns } = verification;
   const rows = [undefined, ...shownFaults(verification)];
-  return Array.from({ length: Math.ceil(columns.length / perTable) }, (_, page) =>
+  return pagesOf(verification.columns, perTable).map((columns) =>
     table<(typeof rows)[number]>(
       [
         { title: "", cell: (row) => (row ? row.fault.title + policyMark(row.fault) : "") },
-        ...columns.slice(page * perTable, (page + 1) * perTable).map(({ title, config, cells }) => ({
+        ...columns.map(({ title, config, cells }) => ({
           title: `  ${printable(title)}`,
           cell: (row: (typeof rows)[number]) => (row ? cellText(cells[row.index], colors) : `  ${colors.bold(config)}`),
         })),

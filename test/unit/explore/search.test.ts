@@ -11,7 +11,7 @@ import { cli } from "../../support/cli.ts";
 
 const SEEDED = { seed: 20_260_101, numRuns: 200 };
 const flags = { replicationFactor: 3, minIsr: 2, acks: "all" };
-const subject = subjectOf(await readProfile({ paths: [], cwd: ".", flags }), {}, 1);
+const subject = subjectOf(await readProfile({ paths: [], cwd: ".", flags }), {}, DEFAULT_FAULTS, 1);
 const { terrain } = subject;
 const plans = (count, faults = DEFAULT_FAULTS, seed = 1) =>
   Array.from({ length: count }, (_, index) => generateMoves(seed, index + 1, faults, terrain));
@@ -129,6 +129,7 @@ test.each([
   [["--replication-factor", "3"], /Give --acks/],
   [["--replication-factor", "3", "--acks", "0"], /acknowledges nothing/],
   [["--faults", "kill,meteor"], /"meteor" is not one of/],
+  [["--replication-factor", "1", "--acks", "1", "--faults", "dropPackets"], /can be applied/],
   [["--budget", "5"], /like 90s/],
 ])("explore %j exits 3", async (args, message) => {
   expect(await cli(["explore", ...args])).toMatchObject({ code: 3, stderr: expect.stringMatching(message) });

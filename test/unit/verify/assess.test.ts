@@ -34,7 +34,8 @@ function scenario({ loses = ["control"], refused = [], doubt } = {}) {
     steps: [{ kill: 3 }, { expect: { "*": ["acked", "NotEnoughReplicas"] } }],
     expect: { "*": { lost: "any" } },
   });
-  for (const name of CLIENTS) run.write(name).write(name, { stored: !loses.includes(name) });
+  // A client that reports a success which no broker gave is the shortest loss with a cause.
+  for (const name of CLIENTS) run.write(name).write(name, loses.includes(name) ? { stored: false, attempts: [] } : {});
   run.step(() => {
     run.fault("kill", [3]);
     for (const name of CLIENTS) run.change({ topic: `t-${name}`, isr: [1, 2] });

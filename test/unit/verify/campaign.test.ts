@@ -100,7 +100,7 @@ describe("the mirror", () => {
         zoned.battery.findIndex(({ name }) => name === "A rack is lost"),
       )[0].replicas[0],
     ).toEqual([1, 3, 2]);
-    expect(curesOf(zoned)).toEqual(["3 racks"]);
+    expect(curesOf(zoned)).toEqual(["3 racks, with replicas spread over them"]);
   });
 
   test("runs the Java client with a Spring application's settings", async () => {
@@ -126,5 +126,70 @@ test("with no replication factor to go by, verify exits 3 and names the flag", a
   expect(await cli(["verify", "--acks", "all"])).toMatchObject({
     code: 3,
     stderr: expect.stringContaining("--replication-factor"),
+  });
+});
+
+describe("a copy that would be sturdier than the real cluster cannot pass", () => {
+  const voters = "controller.quorum.voters=1@a:9093,2@b:9093,3@c:9093";
+  const cluster = (racks, extra = "") =>
+    Object.fromEntries(
+      racks.map((rack, index) => [
+        `node-${index + 1}.properties`,
+        `process.roles=broker${index < 3 ? ",controller" : ""}\nnode.id=${index + 1}\n${voters}\nlog.dirs=/d\n${rack && `broker.rack=${rack}`}\n${extra}\n`,
+      ]),
+    );
+  const described = (name, replicas, configs) =>
+    `Topic: ${name}\tPartitionCount: 1\tReplicationFactor: 3\tConfigs: ${configs}\n\tTopic: ${name}\tPartition: 0\tLeader: 1\tReplicas: ${replicas}\tIsr: ${replicas}\n`;
+  const gapsOf = async (files, flags, mirrorFlags) =>
+    (await campaignOf(files, { ...SAFE, kafka: "4.3.2", ...flags }, mirrorFlags)).trial.gaps;
+
+  test("a faithful copy has no gap", async () => {
+    expect(await gapsOf(cluster([..."abcabc"]))).toEqual([]);
+  });
+
+  test.each([
+    ["the voters share a rack", cluster([..."aaabbc"]), {}, {}, /most of your controllers/],
+    ["Kafka does not know the racks", cluster(Array(6).fill("")), {}, { racks: 3 }, /no broker\.rack/],
+    ["this version ignores unclean election", {}, { unclean: true, kafka: "3.7.2" }, {}, /KRaft ignores/],
+    [
+      "the offsets topic is crowded",
+      { ...cluster([..."abcabc"]), "t.txt": described("__consumer_offsets", "1,4,2", "") },
+      {},
+      {},
+      /offsets topic has replicas crowded/,
+    ],
+    [
+      "the offsets topic has min ISR 3",
+      {
+        ...cluster([..."abc"], "min.insync.replicas=2"),
+        "t.txt": described("__consumer_offsets", "1,2,3", "min.insync.replicas=3"),
+      },
+      {},
+      {},
+      /min ISR of 3/,
+    ],
+  ])("%s", async (_, files, flags, mirrorFlags, gap) => {
+    expect(await gapsOf(files, flags, mirrorFlags)).toEqual([expect.stringMatching(gap)]);
+  });
+
+  test("with no version, roles that differ on min ISR are tried both ways", async () => {
+    const files = {
+      "b.properties": node(1, "broker"),
+      "c.properties": node(9, "controller", "min.insync.replicas=2"),
+      "topics.sh": CREATE,
+    };
+    const [{ settle, variants }] = (await campaignOf(files, { acks: "all" })).trial.cases;
+    expect([settle, variants.map(({ client }) => client)]).toEqual(["--kafka", ["rf3-isr1-all", "rf3-isr2-all"]]);
+  });
+
+  test("a new default min ISR is not advised where it would stop the offsets topic", async () => {
+    const editsWith = async (factor) => {
+      const files = { ...cluster(["", "", ""], `offsets.topic.replication.factor=${factor}`), "topics.sh": CREATE };
+      return (await campaignOf(files, { acks: "all" })).trial.cases[0].variants[0].cures[0].edits.map(
+        ({ file }) => file,
+      );
+    };
+    expect(await editsWith(3)).toContain("node-1.properties");
+    expect(await editsWith(2)).not.toContain("node-1.properties");
   });
 });
