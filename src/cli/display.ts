@@ -65,6 +65,7 @@ export class Display implements SuiteListener, Progress {
   print(text: string): void {
     this.#redraw?.clear();
     this.#context.stdout.write(`${text}\n`);
+    if (this.#status) this.#draw();
   }
 
   close(): void {

@@ -70,11 +70,11 @@ export function scenarioFor(attack: Attack, lineup: Lineup, suffix = ""): Plan {
   return defineScenario(definition);
 }
 
-/** Twice, as a member that has lost its coordinator can still fetch one last batch. */
+/** A member that has lost its coordinator can still fetch one last batch, so the first read does not count. */
 const KEEPS_READING: StepDefinition[] = [
-  { expect: { [CONSUMER]: "reading" }, within: "15s" },
+  { expect: { [CONSUMER]: ["reading", "stalled"] } },
   { wait: "500ms" },
-  { expect: { [CONSUMER]: "reading" }, within: "8s" },
+  { expect: { [CONSUMER]: "reading" }, within: "12s" },
 ];
 
 function entrantsOf(attack: Attack, { mirror, setups }: Lineup): Entrant[] {

@@ -23,7 +23,7 @@ test("a client that reports a record it never sent is caught, and one it never r
 });
 
 test.each([
-  ["crashes", /exited with code 1 before the run had ended\n.*out of cheese/],
+  ["crashes", /stopped early: it exited with code 1\n.*out of cheese/],
   ["babbles", /not one of VerifiableProducer's: "Segmentation fault/],
 ])("a client that %s is an error", async (flaw, reason) => {
   const { code, scenario } = await runText(unreliable(flaw));

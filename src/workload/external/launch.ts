@@ -48,12 +48,23 @@ function onHost([program = "", ...args]: string[], properties: string): ClientPr
   const folder = mkdtempSync(join(tmpdir(), "kafka-chaos-"));
   const path = join(folder, "producer.properties");
   writeFileSync(path, properties);
-  const child = spawn(program, [...args, "--producer.config", path], { stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(program, [...args, "--producer.config", path], {
+    stdio: ["ignore", "pipe", "pipe"],
+    detached: true,
+  });
   const exited = new Promise<string>((resolve) => {
     child.on("error", (error) => resolve(`could not be started: ${messageOf(error)}`));
     child.on("exit", (code, signal) => resolve(code === null ? `was ended by ${signal}` : `exited with code ${code}`));
   }).finally(() => rmSync(folder, { recursive: true, force: true }));
-  return { stdout: child.stdout, stderr: child.stderr, exited, signal: (signal) => child.kill(signal) };
+  // It leads its own process group, so that a signal also reaches what a wrapper script has started.
+  const signal: ClientProcess["signal"] = (name) => {
+    try {
+      if (child.pid !== undefined && !child.stdout.destroyed) process.kill(-child.pid, name);
+    } catch {
+      child.kill(name);
+    }
+  };
+  return { stdout: child.stdout, stderr: child.stderr, exited, signal };
 }
 
 async function inContainer(

@@ -101,7 +101,7 @@ export class ExternalProducer implements Writer {
     await this.#readLines(client);
     const ending = await client.exited;
     if (this.#isIn("closed")) return;
-    if (!this.#isIn("draining")) throw this.#failure(`${ending} before the run had ended`);
+    if (!this.#isIn("draining")) throw this.#failure(`stopped early: it ${ending}`);
     if (!this.#transcript.hasShutDown) throw this.#failure(`${ending} without printing shutdown_complete`);
     this.#transcript.close();
   }
