@@ -41,13 +41,14 @@ function lastAnswersAcked(client: string, scenario: ScenarioResult | undefined):
   return rest?.writes[client]?.last.every((answer) => answer === "acked" || answer === "sent") ?? false;
 }
 
+/** Only setups that wrote side by side can be compared. */
 function latencies(variant: TrialVariant, cure: TrialCure, { faults }: Trial, byId: ScenarioById): Cure["latencyMs"] {
-  const median = (client: string, onRerun: boolean) => {
-    const each = faults.flatMap((fault) => calmLatencies(client, byId(onRerun ? fault.rerun : fault.scenario)));
+  const median = (client: string) => {
+    const each = faults.flatMap((fault) => calmLatencies(client, byId(fault.scenario)));
     return each.sort((a, b) => a - b)[Math.floor(each.length / 2)];
   };
-  const [before, after] = [median(variant.client, false), median(cure.client, cure.onRerun)];
-  return before === undefined || after === undefined ? null : { before, after };
+  const [before, after] = [median(variant.client), median(cure.client)];
+  return cure.onRerun || before === undefined || after === undefined ? null : { before, after };
 }
 
 /** Those of a scenario that begins by only waiting. */

@@ -161,7 +161,7 @@ test.each([
   [withProducer("idempotent: true, acks: 1"), /needs acks: all/],
   [withProducer("idempotent: true, retries: 0"), /needs retries/],
   [withProducer("recordBytes: 15"), /16B to 10MB/],
-  [withProducer("client: java"), /kafkajs/],
+  [withProducer("client: sarama"), /kafkajs/],
   ["matrix: { topic: {} }", /no axis/],
   ["{ matrix: { acks: [] }, expect: { matrix-1: { lost: any } } }", /is empty/],
   ["matrix: { acks: [all, -1] }", /repeats/],
