@@ -1,18 +1,33 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
+
+/** These count everything that the engine holds, so no other cluster may be up beside them. */
+const LIFECYCLE = "test/docker/lifecycle.test.ts";
+const ON_DOCKER = { testTimeout: 600_000, hookTimeout: 600_000 };
+
+/** The bundled scenarios take as long as all other Docker tests together, so they get one worker from the start. */
+class BundledFirst extends BaseSequencer {
+  override async sort(files) {
+    const rank = ({ moduleId }) => (moduleId.endsWith("bundled.test.ts") ? 0 : 1);
+    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   test: {
+    // A cluster mostly waits for Kafka's timeouts, so two fit on two cores. More would get brokers fenced.
+    maxWorkers: 2,
+    sequence: { sequencer: BundledFirst },
     projects: [
-      { test: { name: "unit", include: ["test/unit/**/*.test.ts"], testTimeout: 120_000, maxWorkers: "100%" } },
+      { test: { name: "unit", include: ["test/unit/**/*.test.ts"], testTimeout: 120_000 } },
+      { test: { name: "lifecycle", include: [LIFECYCLE], ...ON_DOCKER } },
       {
         test: {
           name: "docker",
           include: ["test/docker/**/*.test.ts"],
-          testTimeout: 400_000,
-          hookTimeout: 400_000,
-          // Anything that competes with a cluster for the CPU can get a broker fenced.
-          fileParallelism: false,
+          exclude: [LIFECYCLE],
           sequence: { groupOrder: 1 },
+          ...ON_DOCKER,
         },
       },
     ],

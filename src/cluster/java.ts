@@ -57,7 +57,7 @@ export function javaContainer(image: string, args: string[]): Docker.ContainerCr
 /** Kafka's own account of why it stopped: its last error, and the causes under it. */
 export function lastWords(log: string): string {
   const lines = log.split("\n").filter((line) => line.trim() && !/^\s+(at |\.\.\. )/.test(line));
-  const exceptions = lines.filter((line) => /^(Caused by: |Exception in |[\w.$]+(Exception|Error)\b)/.test(line));
+  const exceptions = lines.filter((line) => /^(Caused by: |Exception in |[\w.$]*(Exception|Error)\b)/.test(line));
   const errors = lines.filter((line) => /\] (ERROR|FATAL) /.test(line));
   const chosen = [exceptions, errors, lines].find((candidates) => candidates.length > 0) ?? [];
   return [...new Set(chosen)].slice(-3).join("\n");

@@ -8,6 +8,9 @@ import { Cluster } from "./cluster.ts";
 import type { BrokerImage } from "./image.ts";
 import { askController } from "./topics.ts";
 
+/** Nodes' logs and the metadata log grow with each scenario, and a night's search must not slow down. */
+const MAX_USES = 50;
+
 export interface PoolOptions {
   /** Leave the cluster up after its scenario. */
   keep?: boolean | undefined;
@@ -23,6 +26,7 @@ export class ClusterPool {
   readonly engine: Engine;
   readonly #options: PoolOptions;
   #cluster: Cluster | undefined;
+  #uses = 0;
 
   constructor(engine: Engine, options: PoolOptions = {}) {
     this.engine = engine;
@@ -41,6 +45,7 @@ export class ClusterPool {
       return spare;
     }
     await this.dispose();
+    this.#uses = 0;
     const { keep, reuse = false } = this.#options;
     const mayUse = (action: string) => reuse || plan.steps.some((step) => step.action === action);
     const provisions = { fillableDisks: mayUse("fillDisk"), trackFlushes: mayUse("powerLoss") };
@@ -54,7 +59,8 @@ export class ClusterPool {
     const cluster = this.#cluster;
     if (!cluster) return;
     const { keep, reuse } = this.#options;
-    if (reuse && outcome === "flawless" && (await reset(cluster, progress.signal))) return cluster.stopWatching();
+    const isFit = reuse && outcome === "flawless" && ++this.#uses < MAX_USES;
+    if (isFit && (await reset(cluster, progress.signal))) return cluster.stopWatching();
 
     const leaveUp = keep === true && outcome !== "broke off";
     this.#cluster = undefined;

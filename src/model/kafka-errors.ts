@@ -29,13 +29,7 @@ const PRODUCE_ERRORS = new Map<number, { name: string; beforeAppend?: true }>([
 ]);
 
 /** Ways for a write to fail with no word from a broker. */
-export const CLIENT_ERRORS = [
-  "CLIENT_TIMEOUT",
-  "CONNECTION_LOST",
-  "NO_LEADER_REACHED",
-  "CLIENT_ERROR",
-  "UNREPORTED",
-] as const;
+const CLIENT_ERRORS = ["CLIENT_TIMEOUT", "CONNECTION_LOST", "NO_LEADER_REACHED", "CLIENT_ERROR", "UNREPORTED"] as const;
 export type ClientError = (typeof CLIENT_ERRORS)[number];
 
 /** Every name that `errors` can hold, besides `CODE_n` for a code that the table lacks. */

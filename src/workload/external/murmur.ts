@@ -2,7 +2,7 @@ const SEED = 0x9747b28c;
 const MIX = 0x5bd1e995;
 
 /** The partition that the Java client picks for a key: its MurmurHash2, made positive, modulo the partitions. */
-export function partitionOfKey(key: string, partitions: number): number {
+function partitionOfKey(key: string, partitions: number): number {
   const bytes = Buffer.from(key);
   const whole = bytes.length & ~3;
   let hash = SEED ^ bytes.length;
