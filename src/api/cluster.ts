@@ -55,14 +55,15 @@ export async function startCluster({ fillableDisks = false, ...definition }: Clu
   const now = startClock();
   const recorder = { now, record: (event: EventBody) => view.add({ t: now(), ...event }) };
   const audience = { recorder, view, onFailure: (error: unknown) => life.abort(error) };
-  const cluster = new Cluster({ engine, plan: plan.cluster, image, fillableDisks, trackFlushes: true }, audience);
+  const cluster = new Cluster({ engine, plan: plan.cluster, image, fillableDisks, trackFlushes: true });
   const nemesis = new Nemesis(cluster, [], life.signal);
   const dispose = () => {
     life.abort(new UsageError("The cluster has been disposed of."));
     return cluster.dispose();
   };
   try {
-    await cluster.start(progress);
+    await cluster.launch(progress);
+    await cluster.watch(audience, life.signal);
     watchForCrashes(nemesis, life.signal).catch(audience.onFailure);
     await setUpTopics(cluster, plan.topics, life.signal);
     await settle(nemesis);

@@ -7,6 +7,9 @@ import { main, reportFailure } from "./main.ts";
 const REPEATED_SIGNAL_MS = 1000;
 
 const { env, stdout, stderr } = process;
+// Clients raise thousands of errors while brokers are down, and nobody reads their stacks.
+if (!env.KAFKA_CHAOS_DEBUG) Error.stackTraceLimit = 0;
+
 const interrupt = new AbortController();
 const context: Context = {
   args: process.argv.slice(2),

@@ -62,26 +62,30 @@ export class Cluster {
   };
   readonly #replay = new MetadataReplay();
   readonly #toolboxes = new Map<NodeSpec, Toolbox>();
-  #audience: Audience;
+  #audience: Audience | undefined;
   #observer: Observer | undefined;
 
-  /** Acquires nothing, so that a caller can arrange `dispose` before `start`. */
-  constructor({ engine, plan, image, keep, ...provisions }: ClusterOptions, audience: Audience) {
+  /** Acquires nothing, so that a caller can arrange `dispose` before `launch`. */
+  constructor({ engine, plan, image, keep, ...provisions }: ClusterOptions) {
     this.engine = engine;
     this.plan = plan;
     this.image = image;
     this.provisions = provisions;
     this.timers = timersOf(plan);
     this.group = newGroup(keep);
-    this.#audience = audience;
+  }
+
+  get #watchedFor(): Audience {
+    if (!this.#audience) throw new HarnessError("The cluster is not being watched yet.");
+    return this.#audience;
   }
 
   get recorder(): Recorder {
-    return this.#audience.recorder;
+    return this.#watchedFor.recorder;
   }
 
   get view(): ClusterView {
-    return this.#audience.view;
+    return this.#watchedFor.view;
   }
 
   /** Those that exist now, Kafka's own included. */
@@ -128,23 +132,19 @@ export class Cluster {
     if (obstacle) throw new Inconclusive(obstacle);
   }
 
-  async start(progress: Progress): Promise<void> {
+  /** Starts the nodes' processes, and does not wait for Kafka. */
+  async launch(progress: Progress): Promise<void> {
     await this.#createNodes(progress);
-    await allEnded(this.nodes.map((node) => node.start(this.recorder.now())));
-    await this.#watch(progress.signal);
+    await allEnded(this.nodes.map((node) => node.start(0)));
   }
 
-  /** Gives a running cluster to a new history. */
-  async handOver(audience: Audience, signal: AbortSignal): Promise<void> {
+  /** Gives a launched cluster to a new history, and waits until every broker has joined. */
+  async watch(audience: Audience, signal: AbortSignal): Promise<void> {
     this.#audience = audience;
     for (const node of this.nodes) node.startedAt = 0;
-    await this.#watch(signal);
-  }
-
-  async #watch(signal: AbortSignal): Promise<void> {
     const { kafka, name: image, id: imageId } = this.image;
     const nodes = this.nodes.map(({ spec }) => spec);
-    this.#observer = new Observer(nodes, this.switchboard, this.#replay, this.#audience);
+    this.#observer = new Observer(nodes, this.switchboard, this.#replay, audience);
     const obstacle = await waitUntil(() => this.#obstacleToReady(), { timeoutMs: READY_TIMEOUT_MS, signal });
     if (obstacle) throw new HarnessError(`The cluster did not come up: ${obstacle}.`, "See the nodes' logs.");
     const { elr } = this.#replay;

@@ -10,11 +10,12 @@ import { HarnessError, messageOf } from "../model/errors.ts";
 import type { ClusterPlan } from "../model/plan.ts";
 import { waitUntil } from "../wait.ts";
 import { CONFIG_PATH, PORTS } from "./config.ts";
-import { CLASS_ARCHIVE, JAR_FOLDERS, javaArguments, lastWords, QUICK_START_FLAGS } from "./java.ts";
+import { ARCHIVE_KINDS, CLASS_ARCHIVE, JAR_FOLDERS, javaArguments, lastWords, QUICK_START_FLAGS } from "./java.ts";
 import { loneNodeConfig, outputOf, withJava } from "./one-off.ts";
 import { formattedStorage, storageOf } from "./storage.ts";
 
 const VERSION_LABEL = "kafka-chaos.kafka";
+const ARCHIVE_LABEL = "kafka-chaos.archive";
 const REHEARSAL_TIMEOUT_MS = 120_000;
 
 export interface BrokerImage {
@@ -23,7 +24,11 @@ export interface BrokerImage {
   kafka: string;
   /** The same image plus an archive of the classes that a broker loads, which halves its start. */
   tunedId: string;
+  /** The JVM flag that reads that archive. */
+  archiveFlag: string;
 }
+
+type PlainImage = Pick<BrokerImage, "name" | "id" | "kafka">;
 
 export async function prepareImage(
   engine: Engine,
@@ -32,12 +37,13 @@ export async function prepareImage(
 ): Promise<BrokerImage> {
   const name = image ?? brokerImageName(engine, kafka);
   const { Id } = await (image ? ensurePulled(engine, image, progress) : ensureBrokerImage(engine, kafka, progress));
-  const tag = fingerprint(Id, ...javaArguments(QUICK_START_FLAGS, []));
+  const tag = fingerprint(Id, JSON.stringify(ARCHIVE_KINDS), ...javaArguments(QUICK_START_FLAGS, []));
   const tuned = await ensureImage(engine, `kafka-chaos/tuned:${tag}`, progress, async () => {
     progress.notify(`Tuning ${name} to start quickly`);
     await tune(engine, { name, id: Id, kafka: await versionIn(engine, name, progress.signal) }, tag, progress.signal);
   });
-  return { name, id: Id, kafka: tuned.Config.Labels[VERSION_LABEL] ?? kafka, tunedId: tuned.Id };
+  const { [VERSION_LABEL]: version = kafka, [ARCHIVE_LABEL]: archiveFlag = "-Xshare:auto" } = tuned.Config.Labels;
+  return { name, id: Id, kafka: version, tunedId: tuned.Id, archiveFlag };
 }
 
 async function versionIn(engine: Engine, image: string, signal: AbortSignal): Promise<string> {
@@ -64,7 +70,7 @@ export function parseVersion(output: string): string | undefined {
 }
 
 /** Rehearses a lone broker, has its JVM archive the classes that it used, and keeps the outcome as an image. */
-async function tune(engine: Engine, image: Omit<BrokerImage, "tunedId">, tag: string, signal: AbortSignal) {
+async function tune(engine: Engine, image: PlainImage, tag: string, signal: AbortSignal) {
   const storage = await formattedStorage(engine, { imageId: image.id, kafka: image.kafka, controller: true }, signal);
   const folder = "/var/kafka-chaos-rehearsal";
   const settings = { "offsets.topic.replication.factor": "1", "offsets.topic.num.partitions": "1" };
@@ -83,31 +89,21 @@ async function tune(engine: Engine, image: Omit<BrokerImage, "tunedId">, tag: st
     [`${CLASS_ARCHIVE}.folder`]: "",
   };
   const command = ["kafka.Kafka", CONFIG_PATH, "--override", `log.dirs=${folder}/data`];
-  const commit = async (container: Docker.Container) => {
-    const changes = `LABEL ${GROUP_LABEL}="" ${IMAGE_LABEL}=true ${VERSION_LABEL}=${image.kafka}`;
-    await container.commit({ repo: "kafka-chaos/tuned", tag, changes });
-  };
-  const rehearse = (flags: string[]) =>
-    withJava(
-      engine,
-      { image: image.id, args: javaArguments(flags, command, image.kafka), files },
-      async (container) => {
+  for (const kind of ARCHIVE_KINDS) {
+    const args = javaArguments([...QUICK_START_FLAGS, ...kind.write], command, image.kafka);
+    const labels = `${GROUP_LABEL}="" ${IMAGE_LABEL}=true ${VERSION_LABEL}=${image.kafka} ${ARCHIVE_LABEL}="${kind.read}"`;
+    try {
+      return await withJava(engine, { image: image.id, args, files }, async (container) => {
         await exercise(container, image, signal);
-        await commit(container);
-      },
-    );
-  // Some JVMs refuse to start when asked for an archive. They are slower, but they work.
-  await rehearse([...QUICK_START_FLAGS, `-XX:ArchiveClassesAtExit=${CLASS_ARCHIVE}`]).catch(() => {
-    signal.throwIfAborted();
-    return rehearse(QUICK_START_FLAGS);
-  });
+        await container.commit({ repo: "kafka-chaos/tuned", tag, changes: `LABEL ${labels}` });
+      });
+    } catch (error) {
+      if (signal.aborted || kind === ARCHIVE_KINDS.at(-1)) throw error;
+    }
+  }
 }
 
-async function exercise(
-  container: Docker.Container,
-  { name, kafka }: Omit<BrokerImage, "tunedId">,
-  signal: AbortSignal,
-) {
+async function exercise(container: Docker.Container, { name, kafka }: PlainImage, signal: AbortSignal) {
   const started = async () => {
     const [log, { State }] = await Promise.all([logsOf(container), container.inspect()]);
     if (!State.Running) throw new HarnessError(`Kafka does not start in ${name}:\n${lastWords(log)}`);

@@ -5,7 +5,18 @@ import { NODE_FOLDER } from "./config.ts";
 /** Where Apache, Strimzi, Confluent and Bitnami keep the jars. Java ignores the folders that an image lacks. */
 export const JAR_FOLDERS = ["/opt/kafka/libs", "/usr/share/java/kafka", "/opt/bitnami/kafka/libs"];
 
-export const CLASS_ARCHIVE = "/var/kafka-chaos-jvm/classes.jsa";
+export const CLASS_ARCHIVE = "/var/kafka-chaos-jvm/classes";
+
+/** The flags that write and read an archive of a rehearsal's classes, best first. A JVM refuses those that it lacks. */
+export const ARCHIVE_KINDS = [
+  // From Java 25 on, classes are archived already linked.
+  {
+    write: ["-XX:-IgnoreUnrecognizedVMOptions", `-XX:AOTCacheOutput=${CLASS_ARCHIVE}`],
+    read: `-XX:AOTCache=${CLASS_ARCHIVE}`,
+  },
+  { write: [`-XX:ArchiveClassesAtExit=${CLASS_ARCHIVE}`], read: `-XX:SharedArchiveFile=${CLASS_ARCHIVE}` },
+  { write: [], read: "-Xshare:auto" },
+];
 
 const LOG_PATTERN = "[%d] %p %m (%c)%n";
 const LOG4J_1 = `${NODE_FOLDER}/log4j.properties`;

@@ -8,7 +8,7 @@ import type { Endpoint } from "../kafka/wire.ts";
 import { type NodeId, type NodeSpec, nodeName } from "../model/nodes.ts";
 import { CONFIG_PATH } from "./config.ts";
 import type { BrokerImage } from "./image.ts";
-import { CLASS_ARCHIVE, javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "./java.ts";
+import { javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "./java.ts";
 
 const NOT_RUNNING = 409;
 
@@ -46,7 +46,7 @@ export class KafkaNode {
 
   static async create(parts: NodeParts): Promise<KafkaNode> {
     const { engine, group, image, spec, toolbox, files } = parts;
-    const flags = [...QUICK_START_FLAGS, `-XX:SharedArchiveFile=${CLASS_ARCHIVE}`];
+    const flags = [...QUICK_START_FLAGS, image.archiveFlag];
     const shared = `container:${toolbox.container.id}`;
     await copyIn(toolbox.container, { ...loggingFiles(), ...files });
     const container = await engine.docker.createContainer({

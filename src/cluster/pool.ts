@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Engine } from "../docker/connect.ts";
 import type { Progress } from "../docker/progress.ts";
 import { deleteTopics, electLeaders } from "../kafka/admin.ts";
 import type { Audience } from "../kafka/observer.ts";
 import { OFFSETS_TOPIC } from "../model/partition.ts";
 import type { Plan } from "../model/plan.ts";
+import { allEnded } from "../wait.ts";
 import { Cluster } from "./cluster.ts";
 import type { BrokerImage } from "./image.ts";
 import { askController } from "./topics.ts";
@@ -21,59 +23,108 @@ export interface PoolOptions {
   reuse?: boolean | undefined;
 }
 
+interface Entry {
+  cluster: Cluster;
+  launched: Promise<void>;
+  uses: number;
+}
+
 /** Gives each scenario its cluster, one at a time. */
 export class ClusterPool {
   readonly engine: Engine;
+  readonly #progress: Progress;
   readonly #options: PoolOptions;
-  #cluster: Cluster | undefined;
-  #uses = 0;
+  #current: Entry | undefined;
+  /** Launched ahead, or handed back. */
+  #spare: Entry | undefined;
 
-  constructor(engine: Engine, options: PoolOptions = {}) {
+  constructor(engine: Engine, progress: Progress, options: PoolOptions = {}) {
     this.engine = engine;
+    this.#progress = progress;
     this.#options = options;
   }
 
   /** The one that `acquire` last gave out or tried to start. */
   get current(): Cluster | undefined {
-    return this.#cluster;
+    return this.#current?.cluster;
   }
 
-  async acquire(plan: Plan, image: BrokerImage, audience: Audience, progress: Progress): Promise<Cluster> {
-    const spare = this.#cluster;
-    if (spare && JSON.stringify(spare.plan) === JSON.stringify(plan.cluster)) {
-      await spare.handOver(audience, progress.signal);
-      return spare;
-    }
-    await this.dispose();
-    this.#uses = 0;
-    const { keep, reuse = false } = this.#options;
-    const mayUse = (action: string) => reuse || plan.steps.some((step) => step.action === action);
-    const provisions = { fillableDisks: mayUse("fillDisk"), trackFlushes: mayUse("powerLoss") };
-    this.#cluster = new Cluster({ engine: this.engine, plan: plan.cluster, image, keep, ...provisions }, audience);
-    await this.#cluster.start(progress);
-    return this.#cluster;
+  async acquire(plan: Plan, image: BrokerImage, audience: Audience, signal: AbortSignal): Promise<Cluster> {
+    const spare = this.#spare;
+    this.#spare = undefined;
+    const fits = spare && isDeepStrictEqual(recipeOf(spare.cluster), this.#recipeFor(plan, image));
+    if (!fits) await discard(spare);
+    this.#current = fits ? spare : this.#launch(plan, image);
+    const { cluster, launched } = this.#current;
+    await launched;
+    await cluster.watch(audience, signal);
+    return cluster;
+  }
+
+  /** Starts the next scenario's own cluster early. One on another image waits its turn, as that may need building. */
+  launchAhead(plan: Plan): void {
+    const { current } = this;
+    if (!current || this.#spare) return;
+    const isSameImage = plan.cluster.kafka === current.plan.kafka && plan.cluster.image === current.plan.image;
+    if (isSameImage) this.#spare = this.#launch(plan, current.image);
   }
 
   /** `outcome` says how far its scenario got: only a flawless one leaves a cluster fit for another. */
-  async release(outcome: "flawless" | "ran" | "broke off", progress: Progress): Promise<void> {
-    const cluster = this.#cluster;
-    if (!cluster) return;
+  async release(outcome: "flawless" | "ran" | "broke off"): Promise<void> {
+    const used = this.#current;
+    this.#current = undefined;
+    if (!used) return;
+    const { cluster } = used;
     const { keep, reuse } = this.#options;
-    const isFit = reuse && outcome === "flawless" && ++this.#uses < MAX_USES;
-    if (isFit && (await reset(cluster, progress.signal))) return cluster.stopWatching();
+    const isFit = reuse && outcome === "flawless" && ++used.uses < MAX_USES;
+    if (isFit && (await reset(cluster, this.#progress.signal))) {
+      this.#spare = used;
+      return cluster.stopWatching();
+    }
 
     const leaveUp = keep === true && outcome !== "broke off";
-    this.#cluster = undefined;
     await cluster.dispose({ leaveUp });
     if (leaveUp)
-      progress.notify(`Kafka is still up at ${cluster.bootstrapServers.join()}. "kafka-chaos clean" removes it.`);
+      this.#progress.notify(`Kafka is still up at ${cluster.bootstrapServers.join()}. "kafka-chaos clean" removes it.`);
   }
 
   async dispose(): Promise<void> {
-    const cluster = this.#cluster;
-    this.#cluster = undefined;
-    await cluster?.dispose();
+    const left = [this.#current, this.#spare];
+    this.#current = undefined;
+    this.#spare = undefined;
+    await allEnded(left.map(discard));
   }
+
+  #launch(plan: Plan, image: BrokerImage): Entry {
+    const { provisions } = this.#recipeFor(plan, image);
+    const { engine } = this;
+    const cluster = new Cluster({ engine, plan: plan.cluster, image, keep: this.#options.keep, ...provisions });
+    const launched = cluster.launch(this.#progress);
+    // A failure belongs to the scenario that acquires the cluster.
+    launched.catch(() => {});
+    return { cluster, launched, uses: 0 };
+  }
+
+  #recipeFor({ cluster, steps }: Plan, image: BrokerImage): Recipe {
+    const mayUse = (action: string) => this.#options.reuse === true || steps.some((step) => step.action === action);
+    return {
+      plan: cluster,
+      image,
+      provisions: { fillableDisks: mayUse("fillDisk"), trackFlushes: mayUse("powerLoss") },
+    };
+  }
+}
+
+/** All that makes two new clusters differ. */
+type Recipe = Pick<Cluster, "plan" | "image" | "provisions">;
+
+function recipeOf({ plan, image, provisions }: Cluster): Recipe {
+  return { plan, image, provisions };
+}
+
+async function discard(entry: Entry | undefined): Promise<void> {
+  await entry?.launched.catch(() => {});
+  await entry?.cluster.dispose();
 }
 
 /** Returns whether the cluster is as good as new. */

@@ -1,5 +1,6 @@
+import type { Cluster } from "../cluster/cluster.ts";
 import { describeNode } from "../model/nodes.ts";
-import { partitionKey } from "../model/partition.ts";
+import { type PartitionState, partitionKey } from "../model/partition.ts";
 import type { Obstacle } from "../wait.ts";
 import type { ActiveFault, Nemesis } from "./nemesis.ts";
 import { dueChange, dueMembership, waitForDue } from "./settle.ts";
@@ -20,7 +21,7 @@ export async function heal(nemesis: Nemesis): Promise<void> {
 
   for (const fault of order) {
     if (!nemesis.active.includes(fault)) continue;
-    const orderMatters = lacksLeader(nemesis);
+    const orderMatters = canOrderDecide(nemesis);
     // A node that is down for several reasons starts once, and on a disk that has space.
     const together = isDown(fault)
       ? fault.nodes.flatMap((node) => [...nemesis.faultsOn(node, "disk"), ...nemesis.faultsOn(node, "down")])
@@ -32,9 +33,20 @@ export async function heal(nemesis: Nemesis): Promise<void> {
   await waitForDue(nemesis, NEVER_HEALED, () => obstacleToFullIsrs(nemesis));
 }
 
-function lacksLeader(nemesis: Nemesis): boolean {
+function canOrderDecide(nemesis: Nemesis): boolean {
   const informed = nemesis.informedBrokers();
-  return nemesis.cluster.view.partitions().some(({ leader }) => !informed.some(({ id }) => id === leader));
+  const leaderless = nemesis.cluster.view
+    .partitions()
+    .filter(({ leader }) => !informed.some(({ id }) => id === leader));
+  const onlyKills = nemesis.active.every(({ kind, nodes }) => kind === "kill" && !nodes[0]?.spec.controller);
+  return leaderless.some((state) => !onlyKills || !awaitsLastLeader(nemesis.cluster, state));
+}
+
+/** A killed broker loses its place in the ELR when it returns. So, short of an unclean election, only one can lead. */
+function awaitsLastLeader({ view, plan }: Cluster, { topic, leader, isr }: PartitionState): boolean {
+  const configs = [view.topicConfig(topic), plan.config, plan.brokerConfig, plan.controllerConfig];
+  const mayBeUnclean = configs.some((config) => /true/i.test(config?.["unclean.leader.election.enable"] ?? ""));
+  return leader === null && isr.length <= 1 && !mayBeUnclean;
 }
 
 export function obstacleToFullIsrs(nemesis: Nemesis): Obstacle {

@@ -50,7 +50,7 @@ export async function recordScenario({ id, repeat, plan }: Job, options: Scenari
     session.close();
     if (pool.current) await saveLogs(pool.current, join(folder, "logs"), session.scrub);
   } finally {
-    await pool.release(outcome, progress);
+    await pool.release(outcome);
   }
 }
 
@@ -64,7 +64,7 @@ async function runOnCluster(plan: Plan, session: Session, pool: ClusterPool): Pr
   const image = given ?? (await prepareImage(pool.engine, plan.cluster, progress));
 
   recorder.record({ type: "phase", phase: "cluster" });
-  const cluster = await pool.acquire(plan, image, session, progress);
+  const cluster = await pool.acquire(plan, image, session, signal);
   const workload = new Workload(cluster, plan, progress, session.onFailure);
   const nemesis = new Nemesis(cluster, plan.consumers, signal);
   const ended = new AbortController();

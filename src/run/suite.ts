@@ -39,7 +39,7 @@ export async function runSuite(jobs: readonly Job[], options: SuiteOptions): Pro
   await withJobRunner(options, async (runJob) => {
     for (const [index, job] of jobs.entries()) {
       if (progress.signal.aborted) break;
-      const result = await runJob(job);
+      const result = await runJob(job, jobs[index + 1]);
       results[index] = result;
       save();
       if (bail && result.status !== "passed" && result.status !== "skipped") break;
@@ -55,17 +55,22 @@ export function notRun(job: Job): ScenarioResult {
   return { ...findings, folder: job.folder, checksum: null };
 }
 
-export type JobRunner = (job: Job) => Promise<ScenarioResult>;
+/** Given `next`, it starts that job's cluster while this one ends. */
+export type JobRunner = (job: Job, next?: Job) => Promise<ScenarioResult>;
 
 /** Clears what earlier runs left, lets `work` run jobs, and leaves no cluster behind. */
 export async function withJobRunner(options: Omit<SuiteOptions, "info">, work: (runJob: JobRunner) => Promise<void>) {
   const { engine, folder, progress, listener } = options;
   if (!engine) return;
   await sweep(engine).catch((error) => progress.notify(`Could not remove what earlier runs left: ${messageOf(error)}`));
-  const pool = new ClusterPool(engine, options);
-  const onEvent = listener?.onEvent?.bind(listener);
+  const pool = new ClusterPool(engine, progress, options);
 
-  const runJob: JobRunner = async (job) => {
+  const runJob: JobRunner = async (job, next) => {
+    const onEvent = (event: HistoryEvent) => {
+      // Not before the steps are over, so that the start takes no CPU from them.
+      if (next && event.type === "phase" && event.phase === "heal") pool.launchAhead(next.plan);
+      listener?.onEvent?.(event);
+    };
     listener?.onStart?.(job);
     const failure = await recordScenario(job, { pool, folder: join(folder, job.folder), progress, onEvent }).catch(
       messageOf,

@@ -6,7 +6,7 @@ import type { Readable } from "node:stream";
 import type Docker from "dockerode";
 import type { Cluster } from "../../cluster/cluster.ts";
 import { NODE_FOLDER, PORTS, toProperties } from "../../cluster/config.ts";
-import { CLASS_ARCHIVE, javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "../../cluster/java.ts";
+import { javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "../../cluster/java.ts";
 import { copyIn } from "../../docker/files.ts";
 import { demultiplex } from "../../docker/output.ts";
 import { messageOf } from "../../model/errors.ts";
@@ -37,8 +37,8 @@ export async function launch(plan: ProducerPlan, flags: string[], cluster: Clust
   if (typeof client === "object") {
     return inContainer({ Image: client.image, Entrypoint: client.command, Cmd: args }, toProperties(config), cluster);
   }
-  const { tunedId, kafka } = cluster.image;
-  const jvmFlags = [...QUICK_START_FLAGS, `-XX:SharedArchiveFile=${CLASS_ARCHIVE}`, "-Xlog:disable"];
+  const { tunedId, kafka, archiveFlag } = cluster.image;
+  const jvmFlags = [...QUICK_START_FLAGS, archiveFlag, "-Xlog:disable"];
   const java = javaArguments(jvmFlags, ["org.apache.kafka.tools.VerifiableProducer", ...args], kafka);
   // VerifiableProducer turns retries off, and with them idempotence. Its config file has the last word.
   return inContainer(javaContainer(tunedId, java), toProperties({ retries: String(retries), ...config }), cluster);
