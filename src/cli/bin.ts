@@ -36,6 +36,8 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
 
 // A closed pipe, as after `| head`, must not stop a run before it has cleaned up.
 for (const stream of [stdout, stderr]) stream.on("error", () => {});
+// Past a limit on file size, the write fails and is reported. Unhandled, a library would let the signal end the process.
+process.on("SIGXFSZ", () => {});
 
 // Node's own exit code for a crash is 1, which would read as a finding.
 process.on("uncaughtException", (error) => process.exit(reportFailure(error, context)));

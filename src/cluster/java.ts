@@ -5,18 +5,22 @@ import { NODE_FOLDER } from "./config.ts";
 /** Where Apache, Strimzi, Confluent and Bitnami keep the jars. Java ignores the folders that an image lacks. */
 export const JAR_FOLDERS = ["/opt/kafka/libs", "/usr/share/java/kafka", "/opt/bitnami/kafka/libs"];
 
-export const CLASS_ARCHIVE = "/var/kafka-chaos-jvm/classes";
+export const ARCHIVE_FOLDER = "/var/kafka-chaos-jvm";
 
-/** The flags that write and read an archive of a rehearsal's classes, best first. A JVM refuses those that it lacks. */
-export const ARCHIVE_KINDS = [
+/** The JVM options that write and read an archive of a rehearsal's classes, best first. A JVM may lack any. */
+export const ARCHIVE_KINDS = {
   // From Java 25 on, classes are archived already linked.
-  {
-    write: ["-XX:-IgnoreUnrecognizedVMOptions", `-XX:AOTCacheOutput=${CLASS_ARCHIVE}`],
-    read: `-XX:AOTCache=${CLASS_ARCHIVE}`,
-  },
-  { write: [`-XX:ArchiveClassesAtExit=${CLASS_ARCHIVE}`], read: `-XX:SharedArchiveFile=${CLASS_ARCHIVE}` },
-  { write: [], read: "-Xshare:auto" },
-];
+  aot: { write: "AOTCacheOutput", read: "AOTCache" },
+  cds: { write: "ArchiveClassesAtExit", read: "SharedArchiveFile" },
+  none: undefined,
+};
+
+export type ArchiveKind = keyof typeof ARCHIVE_KINDS;
+
+export function archiveFlags(kind: ArchiveKind, use: "write" | "read", program: "broker" | "producer"): string[] {
+  const option = ARCHIVE_KINDS[kind]?.[use];
+  return option ? ["-XX:-IgnoreUnrecognizedVMOptions", `-XX:${option}=${ARCHIVE_FOLDER}/${program}`] : [];
+}
 
 const LOG_PATTERN = "[%d] %p %m (%c)%n";
 const LOG4J_1 = `${NODE_FOLDER}/log4j.properties`;

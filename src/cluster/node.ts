@@ -2,13 +2,13 @@ import type Docker from "dockerode";
 import { type Engine, statusCodeOf } from "../docker/connect.ts";
 import { copyIn, type Files } from "../docker/files.ts";
 import type { Group } from "../docker/labels.ts";
-import { logsOf } from "../docker/output.ts";
+import { exitCodeOf, logsOf } from "../docker/output.ts";
 import type { Toolbox } from "../docker/toolbox.ts";
 import type { Endpoint } from "../kafka/wire.ts";
 import { type NodeId, type NodeSpec, nodeName } from "../model/nodes.ts";
 import { CONFIG_PATH } from "./config.ts";
 import type { BrokerImage } from "./image.ts";
-import { javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "./java.ts";
+import { archiveFlags, javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "./java.ts";
 
 const NOT_RUNNING = 409;
 
@@ -46,7 +46,7 @@ export class KafkaNode {
 
   static async create(parts: NodeParts): Promise<KafkaNode> {
     const { engine, group, image, spec, toolbox, files } = parts;
-    const flags = [...QUICK_START_FLAGS, image.archiveFlag];
+    const flags = [...QUICK_START_FLAGS, ...archiveFlags(image.archive, "read", "broker")];
     const shared = `container:${toolbox.container.id}`;
     await copyIn(toolbox.container, { ...loggingFiles(), ...files });
     const container = await engine.docker.createContainer({
@@ -71,12 +71,8 @@ export class KafkaNode {
     await this.#container.start();
     this.running = true;
     this.startedAt = now;
-    this.exited = this.#container
-      .wait()
-      .then(
-        ({ StatusCode }) => StatusCode,
-        () => null,
-      )
+    this.exited = exitCodeOf(this.#container)
+      .catch(() => null)
       .finally(() => {
         this.running = false;
       });

@@ -2,11 +2,11 @@ import type Docker from "dockerode";
 import type { Engine } from "../docker/connect.ts";
 import { copyIn, type Files } from "../docker/files.ts";
 import { newGroup } from "../docker/labels.ts";
-import { logsOf } from "../docker/output.ts";
+import { exitCodeOf, logsOf } from "../docker/output.ts";
 import { removeGroup } from "../docker/sweep.ts";
 import { HarnessError } from "../model/errors.ts";
 import type { NodeSpec } from "../model/nodes.ts";
-import { TIMED_OUT, within } from "../wait.ts";
+import { within } from "../wait.ts";
 import { CONFIG_PATH, identity, PORTS, toProperties } from "./config.ts";
 import { javaContainer, lastWords, loggingFiles } from "./java.ts";
 
@@ -36,9 +36,9 @@ export async function withJava<T>(
 
 /** Waits for the container to exit with 0, and returns what it printed. */
 export async function outputOf(container: Docker.Container, signal: AbortSignal): Promise<string> {
-  const exit = await within(container.wait(), EXIT_TIMEOUT_MS, signal);
+  const code = await within(exitCodeOf(container), EXIT_TIMEOUT_MS, signal);
   const output = await logsOf(container);
-  if (exit === TIMED_OUT || exit.StatusCode !== 0) throw new HarnessError(lastWords(output) || "Java did not end.");
+  if (code !== 0) throw new HarnessError(lastWords(output) || "Java did not end.");
   return output;
 }
 

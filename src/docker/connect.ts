@@ -6,6 +6,8 @@ import { TIMED_OUT, within } from "../wait.ts";
 
 export const EMBEDDED_LABEL = "kafka-chaos.embedded=true";
 const ANSWER_TIMEOUT_MS = 10_000;
+const CALL_TIMEOUT_MS = 60_000;
+const CONNECTION_ERRORS = ["ECONNREFUSED", "ECONNRESET", "ENOENT", "EPIPE", "ETIMEDOUT", "EHOSTUNREACH"];
 
 export interface Engine {
   docker: Docker;
@@ -26,6 +28,7 @@ export async function connect(dockerHost: string): Promise<Engine> {
   const docker = new Docker(options);
   const info = await within(docker.info(), ANSWER_TIMEOUT_MS);
   if (info === TIMED_OUT) throw new Error("no answer");
+  guardCalls(docker, dockerHost);
   return {
     docker,
     dockerHost,
@@ -33,6 +36,22 @@ export async function connect(dockerHost: string): Promise<Engine> {
     version: info.ServerVersion,
     embedded: info.Labels?.includes(EMBEDDED_LABEL) ?? false,
     address: options.host === undefined || options.host === "localhost" ? LOOPBACK : options.host,
+  };
+}
+
+/** An engine that dies or freezes later must fail whichever call meets it, in the same words. */
+function guardCalls({ modem }: Docker, dockerHost: string): void {
+  const dial = modem.dial.bind(modem);
+  const lost = (how: string) =>
+    new HarnessError(`Docker stopped answering at ${dockerHost} (${how}).`, "Start its engine again, and rerun.");
+  modem.dial = (options, callback = () => {}) => {
+    const mayLast = options.isStream || /\/(stop|commit)\b/.test(options.path);
+    const timer = mayLast ? undefined : setTimeout(() => callback(lost("timed out"), null), CALL_TIMEOUT_MS);
+    dial(options, (error, answer) => {
+      clearTimeout(timer);
+      const { code = "" } = (error ?? {}) as NodeJS.ErrnoException;
+      callback(CONNECTION_ERRORS.includes(code) ? lost(code) : error, answer);
+    });
   };
 }
 

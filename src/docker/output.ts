@@ -1,5 +1,6 @@
 import { PassThrough, type Readable } from "node:stream";
-import { text } from "node:stream/consumers";
+import { json, text } from "node:stream/consumers";
+import { promisify } from "node:util";
 import type Docker from "dockerode";
 import { HarnessError } from "../model/errors.ts";
 import { TIMED_OUT, within } from "../wait.ts";
@@ -17,6 +18,13 @@ export async function logsOf(container: Docker.Container): Promise<string> {
     at = end;
   }
   return Buffer.concat(chunks).toString();
+}
+
+/** Waits for a container to exit. Unlike dockerode's own `wait`, it rejects if the connection is cut meanwhile. */
+export async function exitCodeOf({ id, modem }: Docker.Container): Promise<number> {
+  const request = { path: `/containers/${id}/wait?`, method: "POST", isStream: true, statusCodes: { 200: true } };
+  const answer = await promisify(modem.dial).call(modem, request);
+  return ((await json(answer as Readable)) as { StatusCode: number }).StatusCode;
 }
 
 export function demultiplex(container: Docker.Container, framed: NodeJS.ReadableStream) {

@@ -6,6 +6,11 @@ import { pause } from "../wait.ts";
 import type { Nemesis } from "./nemesis.ts";
 
 const WATCH_INTERVAL_MS = 200;
+/** The log of a node that a signal ended does not tell why. */
+const SIGNAL_EXITS: Record<number, string> = {
+  137: "it was killed from outside, or ran out of memory",
+  143: "it was stopped from outside",
+};
 
 /** Rejects as soon as a node is down with no fault to account for it. Ends when `until` aborts. */
 export async function watchForCrashes(nemesis: Nemesis, until: AbortSignal): Promise<void> {
@@ -21,6 +26,6 @@ export async function watchForCrashes(nemesis: Nemesis, until: AbortSignal): Pro
 async function describeCrash(node: KafkaNode): Promise<Error> {
   const code = await node.exited;
   if (code === null) return new HarnessError("The connection to Docker was lost.", "Check that its engine is running.");
-  const words = await node.logs().then(lastWords, () => "its container is gone");
+  const words = SIGNAL_EXITS[code] ?? (await node.logs().then(lastWords, () => "its container is gone"));
   return new Inconclusive(`${describeNode(node.id)} exited by itself, with code ${code}: ${words}`);
 }

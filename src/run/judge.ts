@@ -94,7 +94,7 @@ function noteTampering(judged: ScenarioResult, stored: ScenarioResult): Scenario
 
 /** For trouble that the history itself cannot tell of. It takes away good news, and never a finding. */
 export function overruled(judged: ScenarioResult, status: "inconclusive" | "error", reason: string): ScenarioResult {
-  const reasons =
-    status === "error" && judged.status !== "failed" ? [reason, ...judged.reasons] : [...judged.reasons, reason];
+  const others = judged.reasons.filter((it) => !it.startsWith(reason));
+  const reasons = status === "error" && judged.status !== "failed" ? [reason, ...others] : [...others, reason];
   return withoutFalseComfort({ ...judged, status: worstStatus([judged.status, status]), reasons, sound: false });
 }

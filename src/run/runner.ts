@@ -27,11 +27,11 @@ export async function play(stage: Stage, facts: ClusterFacts): Promise<void> {
 }
 
 /** A run that can no longer pass still goes on to the read-back, where it may yet prove a loss. */
-async function despiteDoubt({ recorder }: Stage, work: () => Promise<void>): Promise<void> {
+async function despiteDoubt({ recorder, signal }: Stage, work: () => Promise<void>): Promise<void> {
   try {
     await work();
   } catch (error) {
-    if (!(error instanceof Inconclusive)) throw error;
+    if (signal.aborted || !(error instanceof Inconclusive)) throw error;
     recorder.record({ type: "doubt", reason: error.message });
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { HarnessError, messageOf, UsageError } from "../model/errors.ts";
@@ -52,6 +52,7 @@ export function writeWhole(path: string, content: string): void {
     writeFileSync(`${path}.new`, content);
     renameSync(`${path}.new`, path);
   } catch (error) {
+    rmSync(`${path}.new`, { force: true });
     throw new HarnessError(`Could not write ${path}: ${messageOf(error)}`);
   }
 }

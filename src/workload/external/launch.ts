@@ -6,9 +6,9 @@ import type { Readable } from "node:stream";
 import type Docker from "dockerode";
 import type { Cluster } from "../../cluster/cluster.ts";
 import { NODE_FOLDER, PORTS, toProperties } from "../../cluster/config.ts";
-import { javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "../../cluster/java.ts";
+import { archiveFlags, javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "../../cluster/java.ts";
 import { copyIn } from "../../docker/files.ts";
-import { demultiplex } from "../../docker/output.ts";
+import { demultiplex, exitCodeOf } from "../../docker/output.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { ProducerPlan } from "../../model/plan.ts";
 
@@ -37,8 +37,8 @@ export async function launch(plan: ProducerPlan, flags: string[], cluster: Clust
   if (typeof client === "object") {
     return inContainer({ Image: client.image, Entrypoint: client.command, Cmd: args }, toProperties(config), cluster);
   }
-  const { tunedId, kafka, archiveFlag } = cluster.image;
-  const jvmFlags = [...QUICK_START_FLAGS, archiveFlag, "-Xlog:disable"];
+  const { tunedId, kafka, archive } = cluster.image;
+  const jvmFlags = [...QUICK_START_FLAGS, ...archiveFlags(archive, "read", "producer"), "-Xlog:disable"];
   const java = javaArguments(jvmFlags, ["org.apache.kafka.tools.VerifiableProducer", ...args], kafka);
   // VerifiableProducer turns retries off, and with them idempotence. Its config file has the last word.
   return inContainer(javaContainer(tunedId, java), toProperties({ retries: String(retries), ...config }), cluster);
@@ -86,8 +86,8 @@ async function inContainer(
   await copyIn(container, { ...loggingFiles("WARN", "err"), [CONFIG_PATH]: properties });
   const output = demultiplex(container, await container.attach({ stream: true, stdout: true, stderr: true }));
   await container.start();
-  const exited = container.wait().then(
-    ({ StatusCode }) => `exited with code ${StatusCode}`,
+  const exited = exitCodeOf(container).then(
+    (code) => `exited with code ${code}`,
     (error) => `was lost: ${messageOf(error)}`,
   );
   exited.then(() => container.remove({ force: true, v: true })).catch(() => {});
