@@ -64,6 +64,7 @@ export class Cluster {
   readonly #toolboxes = new Map<NodeSpec, Toolbox>();
   #audience: Audience | undefined;
   #observer: Observer | undefined;
+  #isSpare = false;
 
   /** Acquires nothing, so that a caller can arrange `dispose` before `launch`. */
   constructor({ engine, plan, image, keep, ...provisions }: ClusterOptions) {
@@ -132,14 +133,17 @@ export class Cluster {
     if (obstacle) throw new Inconclusive(obstacle);
   }
 
-  /** Starts the nodes' processes, and does not wait for Kafka. */
-  async launch(progress: Progress): Promise<void> {
+  /** Starts the nodes' processes, and does not wait for Kafka. A `spare` yields the CPU until it is watched. */
+  async launch(progress: Progress, { spare = false } = {}): Promise<void> {
+    this.#isSpare = spare;
     await this.#createNodes(progress);
     await allEnded(this.nodes.map((node) => node.start(0)));
   }
 
   /** Gives a launched cluster to a new history, and waits until every broker has joined. */
   async watch(audience: Audience, signal: AbortSignal): Promise<void> {
+    if (this.#isSpare) await Promise.all(this.nodes.map((node) => node.claimCpu()));
+    this.#isSpare = false;
     this.#audience = audience;
     for (const node of this.nodes) node.startedAt = 0;
     const { kafka, name: image, id: imageId } = this.image;
@@ -169,7 +173,7 @@ export class Cluster {
       const config = serverConfig(plan, spec, { ip: toolbox.ip, client, voters }, extra);
       const storage = storageOf(spec.id, spec.controller ? controllerStorage : brokerStorage);
       const files = { ...storage, [CONFIG_PATH]: toProperties(config) };
-      return KafkaNode.create({ engine, group: this.group, image, spec, toolbox, files });
+      return KafkaNode.create({ engine, group: this.group, image, spec, toolbox, files, spare: this.#isSpare });
     });
     this.nodes.push(...(await allEnded(creating)));
   }

@@ -11,6 +11,7 @@ import type { BrokerImage } from "./image.ts";
 import { archiveFlags, javaArguments, javaContainer, loggingFiles, QUICK_START_FLAGS } from "./java.ts";
 
 const NOT_RUNNING = 409;
+const CPU_SHARES = { spare: 2, usual: 1024 };
 
 export interface NodeParts {
   engine: Engine;
@@ -20,6 +21,8 @@ export interface NodeParts {
   toolbox: Toolbox;
   /** Its config and its formatted storage. */
   files: Files;
+  /** It gets only the CPU that other containers leave, until `claimCpu`. */
+  spare: boolean;
 }
 
 /** One Kafka process, in a container that borrows its toolbox's network, processes and disk. */
@@ -45,7 +48,7 @@ export class KafkaNode {
   }
 
   static async create(parts: NodeParts): Promise<KafkaNode> {
-    const { engine, group, image, spec, toolbox, files } = parts;
+    const { engine, group, image, spec, toolbox, files, spare } = parts;
     const flags = [...QUICK_START_FLAGS, ...archiveFlags(image.archive, "read", "broker")];
     const shared = `container:${toolbox.container.id}`;
     await copyIn(toolbox.container, { ...loggingFiles(), ...files });
@@ -57,6 +60,7 @@ export class KafkaNode {
         NetworkMode: shared,
         PidMode: shared,
         VolumesFrom: [toolbox.container.id],
+        ...(spare && { CpuShares: CPU_SHARES.spare }),
         LogConfig: { Type: "json-file", Config: { "max-size": "50m" } },
       },
     });
@@ -76,6 +80,11 @@ export class KafkaNode {
       .finally(() => {
         this.running = false;
       });
+  }
+
+  async claimCpu(): Promise<void> {
+    // An engine that cannot weigh containers refuses this, and has not held the node back either.
+    await this.#container.update({ CpuShares: CPU_SHARES.usual }).catch(() => {});
   }
 
   async signal(signal: "SIGKILL" | "SIGTERM" | "SIGSTOP" | "SIGCONT"): Promise<void> {

@@ -66,7 +66,7 @@ export class ClusterPool {
     const { current } = this;
     if (!current || this.#spare) return;
     const isSameImage = plan.cluster.kafka === current.plan.kafka && plan.cluster.image === current.plan.image;
-    if (isSameImage) this.#spare = this.#launch(plan, current.image);
+    if (isSameImage) this.#spare = this.#launch(plan, current.image, { spare: true });
   }
 
   /** `outcome` says how far its scenario got: only a flawless one leaves a cluster fit for another. */
@@ -95,11 +95,11 @@ export class ClusterPool {
     await allEnded(left.map(discard));
   }
 
-  #launch(plan: Plan, image: BrokerImage): Entry {
+  #launch(plan: Plan, image: BrokerImage, { spare = false } = {}): Entry {
     const { provisions } = this.#recipeFor(plan, image);
     const { engine } = this;
     const cluster = new Cluster({ engine, plan: plan.cluster, image, keep: this.#options.keep, ...provisions });
-    const launched = cluster.launch(this.#progress);
+    const launched = cluster.launch(this.#progress, { spare });
     // A failure belongs to the scenario that acquires the cluster.
     launched.catch(() => {});
     return { cluster, launched, uses: 0 };

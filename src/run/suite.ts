@@ -55,7 +55,7 @@ export function notRun(job: Job): ScenarioResult {
   return { ...findings, folder: job.folder, checksum: null };
 }
 
-/** Given `next`, it starts that job's cluster while this one ends. */
+/** Given `next`, it starts that job's cluster while this one runs. */
 export type JobRunner = (job: Job, next?: Job) => Promise<ScenarioResult>;
 
 /** Clears what earlier runs left, lets `work` run jobs, and leaves no cluster behind. */
@@ -67,8 +67,8 @@ export async function withJobRunner(options: Omit<SuiteOptions, "info">, work: (
 
   const runJob: JobRunner = async (job, next) => {
     const onEvent = (event: HistoryEvent) => {
-      // Not before the steps are over, so that the start takes no CPU from them.
-      if (next && event.type === "phase" && event.phase === "heal") pool.launchAhead(next.plan);
+      // The steps mostly wait for Kafka's timeouts, which leaves the CPU free.
+      if (next && event.type === "phase" && event.phase === "steps") pool.launchAhead(next.plan);
       listener?.onEvent?.(event);
     };
     listener?.onStart?.(job);
