@@ -3,12 +3,12 @@ import { getOrAdd } from "../model/maps.ts";
 import { clientName, type Plan } from "../model/plan.ts";
 import type { Durability, Findings, Ledger, ProducerResult, StepResult, TopicResult } from "../model/result.ts";
 import { ClusterLog } from "./cluster-log.ts";
+import { Consumers } from "./consumers.ts";
 import { type JudgedCount, judgeCounts } from "./counts.ts";
 import { Course } from "./course.ts";
 import { unplannedFencings } from "./fencing.ts";
-import { Logs } from "./logs.ts";
-import { Readers } from "./readers.ts";
 import { type Reconciliation, reconcile } from "./reconcile.ts";
+import { ReplicaLogs } from "./replica-logs.ts";
 import { hiddenErrorsOf } from "./retries.ts";
 import { Steps } from "./steps.ts";
 import { TimelineCollector } from "./timeline.ts";
@@ -25,9 +25,9 @@ export class Checker {
   readonly #plan: Plan;
   readonly #course = new Course();
   readonly #log = new ClusterLog();
-  readonly #logs = new Logs();
+  readonly #replicaLogs = new ReplicaLogs();
   readonly #writes = new Map<string, WriteEvent[]>();
-  readonly #readers: Readers;
+  readonly #consumers: Consumers;
   readonly #steps: Steps;
   readonly #unreported: Unreported;
   readonly #timeline: TimelineCollector;
@@ -35,7 +35,7 @@ export class Checker {
   constructor(header: EventOf<"scenario">) {
     this.#header = header;
     this.#plan = header.plan;
-    this.#readers = new Readers(header.plan);
+    this.#consumers = new Consumers(header.plan);
     this.#steps = new Steps(header.plan);
     this.#unreported = new Unreported(header.plan);
     this.#timeline = new TimelineCollector(header.plan);
@@ -43,7 +43,8 @@ export class Checker {
   }
 
   add(event: HistoryEvent): void {
-    for (const collector of [this.#course, this.#log, this.#logs, this.#readers, this.#steps]) collector.add(event);
+    for (const collector of [this.#course, this.#log, this.#replicaLogs, this.#consumers, this.#steps])
+      collector.add(event);
     this.#timeline.add(event);
     this.#unreported.add(event);
     if (event.type === "write") getOrAdd(this.#writes, event.producer, () => []).push(event);
@@ -57,8 +58,8 @@ export class Checker {
     const records = reconcile({
       plan,
       writes: this.#unreported.complete(this.#writes),
-      logs: this.#logs,
-      readers: this.#readers,
+      replicaLogs: this.#replicaLogs,
+      consumers: this.#consumers,
       log,
       hasAllWrites,
       observedUntil: course.observedUntil,

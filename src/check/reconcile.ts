@@ -4,17 +4,17 @@ import type { ConsumerResult, Ledger, Loss, Violation } from "../model/result.ts
 import { Account } from "./account.ts";
 import { auditRuns } from "./audit.ts";
 import type { ClusterLog } from "./cluster-log.ts";
+import type { Consumers } from "./consumers.ts";
 import { checkIsrRules } from "./isr-rules.ts";
-import type { Logs, PartitionLog, TopicLog } from "./logs.ts";
 import { lossesOf } from "./losses/index.ts";
-import type { Readers } from "./readers.ts";
+import type { PartitionLog, ReplicaLogs, TopicLog } from "./replica-logs.ts";
 import { Violations } from "./violations.ts";
 
 export interface Evidence {
   plan: Plan;
   writes: ReadonlyMap<string, WriteEvent[]>;
-  logs: Logs;
-  readers: Readers;
+  replicaLogs: ReplicaLogs;
+  consumers: Consumers;
   log: ClusterLog;
   /** Whether every write has ended and is in the history. Until then a stored record proves nothing. */
   hasAllWrites: boolean;
@@ -34,7 +34,7 @@ export interface Reconciliation {
 
 /** Sets what the producers were told against what the replicas hold and the consumers got, record by record. */
 export function reconcile(evidence: Evidence): Reconciliation {
-  const { plan, writes, readers, log, hasAllWrites, observedUntil } = evidence;
+  const { plan, writes, consumers, log, hasAllWrites, observedUntil } = evidence;
   const violations = new Violations();
   const accounts = plan.producers.map((producer) => new Account(producer, writes.get(producer.name) ?? []));
   const readBack = new Map(
@@ -48,17 +48,17 @@ export function reconcile(evidence: Evidence): Reconciliation {
   // A consumer can also get a bad record that is gone from the log by the end. One that is still there counts once.
   if (hasAllWrites && violations.all.length === 0) {
     for (const { name, topic } of plan.consumers) {
-      for (const { runs, partition } of readers.reads(name))
+      for (const { runs, partition } of consumers.reads(name))
         auditRuns(runs, { topic, partition }, accounts, violations);
     }
   }
   for (const account of accounts) checkIsrRules(account, log, observedUntil, violations);
 
-  const laggards = plan.consumers.filter(({ name, topic }) => wholeLog(topic) && !readers.hasCaughtUp(name));
+  const laggards = plan.consumers.filter(({ name, topic }) => wholeLog(topic) && !consumers.hasCaughtUp(name));
   return {
     producers: new Map(accounts.map((it) => [it.plan.name, it.ledger(wholeLog(it.plan.topic) !== undefined)])),
-    consumers: new Map(plan.consumers.map((it) => [it.name, readers.result(it, wholeLog(it.topic), accounts)])),
-    losses: accounts.flatMap((it) => lossesOf(it, readBack.get(it.plan.topic) ?? [], { accounts, log, readers })),
+    consumers: new Map(plan.consumers.map((it) => [it.name, consumers.result(it, wholeLog(it.topic), accounts)])),
+    losses: accounts.flatMap((it) => lossesOf(it, readBack.get(it.plan.topic) ?? [], { accounts, log, consumers })),
     violations: violations.all,
     gaps: [
       ...[...readBack.values()].flat().flatMap(({ obstacle }) => obstacle ?? []),
@@ -70,7 +70,7 @@ export function reconcile(evidence: Evidence): Reconciliation {
 /** Audits whatever was read back of a topic, and credits each record to its producer's account. */
 function readTopic(
   { name: topic, replicas }: TopicPlan,
-  { logs, log }: Evidence,
+  { replicaLogs, log }: Evidence,
   accounts: readonly Account[],
   violations: Violations,
 ): PartitionLog[] {
@@ -78,7 +78,7 @@ function readTopic(
     const id = { topic, partition };
     const leader = log.states(id).at(-1)?.leader;
     const leaderFirst = brokers.toSorted((a, b) => Number(b === leader) - Number(a === leader));
-    const partitionLog = logs.of(id, leaderFirst, violations);
+    const partitionLog = replicaLogs.of(id, leaderFirst, violations);
     auditRuns(partitionLog.runs, id, accounts, violations);
     for (const [producer, first, count] of partitionLog.runs) {
       if (accounts[producer]?.plan.topic === topic) accounts[producer].noteStored(first, count, partition);

@@ -9,7 +9,7 @@ import type { InputFile } from "./document.ts";
 import type { Source } from "./syntax/lines.ts";
 import { refuse } from "./value.ts";
 
-export const STANDARD_INPUT = "-";
+const STANDARD_INPUT = "-";
 
 const MAX_BYTES = 256 * 2 ** 20;
 const MAX_FOLDER_FILES = 20_000;

@@ -17,8 +17,8 @@ import { toScenarioYaml } from "../scenario/write.ts";
 import { HISTORY_FILE, SCENARIO_FILE } from "../store/layout.ts";
 import { Workload } from "../workload/workload.ts";
 import type { Job } from "./jobs.ts";
+import { Recording } from "./recording.ts";
 import { play } from "./runner.ts";
-import { Session } from "./session.ts";
 
 export interface ScenarioOptions {
   pool: ClusterPool;
@@ -35,27 +35,34 @@ export async function recordScenario({ id, repeat, plan }: Job, options: Scenari
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, SCENARIO_FILE), toScenarioYaml(storedPlan));
 
-  const session = new Session(plan, join(folder, HISTORY_FILE), progress, onEvent);
+  const recording = new Recording(plan, join(folder, HISTORY_FILE), progress, onEvent);
   const startedAt = new Date().toISOString();
-  session.recorder.record({ type: "scenario", formatVersion: FORMAT_VERSION, id, repeat, startedAt, plan: storedPlan });
+  recording.recorder.record({
+    type: "scenario",
+    formatVersion: FORMAT_VERSION,
+    id,
+    repeat,
+    startedAt,
+    plan: storedPlan,
+  });
   let outcome: Parameters<ClusterPool["release"]>[0] = "broke off";
   try {
-    await runOnCluster(plan, session, pool);
-    outcome = session.isFlawless ? "flawless" : "ran";
+    await runOnCluster(plan, recording, pool);
+    outcome = recording.isFlawless ? "flawless" : "ran";
   } catch (error) {
-    session.recordFailure(error);
+    recording.recordFailure(error);
   }
 
   try {
-    session.close();
-    if (pool.current) await saveLogs(pool.current, join(folder, "logs"), session.scrub);
+    recording.close();
+    if (pool.current) await saveLogs(pool.current, join(folder, "logs"), recording.scrub);
   } finally {
     await pool.release(outcome);
   }
 }
 
-async function runOnCluster(plan: Plan, session: Session, pool: ClusterPool): Promise<void> {
-  const { matcher, recorder, progress } = session;
+async function runOnCluster(plan: Plan, recording: Recording, pool: ClusterPool): Promise<void> {
+  const { matcher, recorder, progress } = recording;
   const { signal } = progress;
   // An image tells its version only once it is here. A version that is named needs no image to be skipped.
   const given = plan.cluster.image === undefined ? undefined : await prepareImage(pool.engine, plan.cluster, progress);
@@ -64,11 +71,11 @@ async function runOnCluster(plan: Plan, session: Session, pool: ClusterPool): Pr
   const image = given ?? (await prepareImage(pool.engine, plan.cluster, progress));
 
   recorder.record({ type: "phase", phase: "cluster" });
-  const cluster = await pool.acquire(plan, image, session, signal);
-  const workload = new Workload(cluster, plan, progress, session.onFailure);
+  const cluster = await pool.acquire(plan, image, recording, signal);
+  const workload = new Workload(cluster, plan, progress, recording.onFailure);
   const nemesis = new Nemesis(cluster, plan.consumers, signal);
   const ended = new AbortController();
-  watchForCrashes(nemesis, ended.signal).catch(session.onFailure);
+  watchForCrashes(nemesis, ended.signal).catch(recording.onFailure);
   try {
     await play({ plan, cluster, nemesis, workload, matcher, recorder, signal }, facts);
     signal.throwIfAborted();

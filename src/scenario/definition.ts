@@ -166,7 +166,7 @@ export const actions = z.strictObject({
 });
 
 export const ACTION_NAMES = actions.keyof().options;
-export const BARE_ACTIONS = ["heal", "rollingRestart"] as const;
+const BARE_ACTIONS = ["heal", "rollingRestart"] as const;
 
 export const modifiers = z.strictObject({
   as: optional(text, "Names the target for later steps"),

@@ -4,7 +4,7 @@ const MAX_QUOTED_LENGTH = 60;
 const MAX_LISTED = 30;
 
 /** Makes `NOT_ENOUGH_REPLICAS`, `NotEnoughReplicas` and `not-enough-replicas` one word. */
-export function fold(word: string): string {
+function fold(word: string): string {
   return word
     .trim()
     .toLowerCase()

@@ -2,8 +2,8 @@ import { getOrAdd } from "../../model/maps.ts";
 import type { Loss } from "../../model/result.ts";
 import type { Account, LostRange } from "../account.ts";
 import type { ClusterLog, TimedState } from "../cluster-log.ts";
-import type { PartitionLog } from "../logs.ts";
-import type { Readers } from "../readers.ts";
+import type { Consumers } from "../consumers.ts";
+import type { PartitionLog } from "../replica-logs.ts";
 import { type Diagnosis, diagnose } from "./cause.ts";
 import { explain, type LossFacts } from "./explanation.ts";
 import { prevention } from "./prevention.ts";
@@ -13,7 +13,7 @@ import { Terms } from "./terms.ts";
 export interface LossContext {
   accounts: readonly Account[];
   log: ClusterLog;
-  readers: Readers;
+  consumers: Consumers;
 }
 
 interface Group {
@@ -51,10 +51,10 @@ export function lossesOf(account: Account, partitions: readonly PartitionLog[], 
 }
 
 function sceneOf(account: Account, partition: number, { runs }: PartitionLog, context: LossContext): Scene {
-  const { accounts, log, readers } = context;
+  const { accounts, log, consumers } = context;
   const id = { topic: account.plan.topic, partition };
   const producer = accounts.indexOf(account);
-  const readOf = ({ first, count }: LostRange) => readers.readOf(producer, first, count);
+  const readOf = ({ first, count }: LostRange) => consumers.readOf(producer, first, count);
   return { ...id, account, accounts, log, runs, terms: new Terms(id, log, accounts), readOf };
 }
 

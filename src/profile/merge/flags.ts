@@ -22,7 +22,7 @@ export const FLAG_NAMES = {
 } as const;
 
 /** The name of the one topic that flags make when no input names any. */
-export const FLAG_TOPIC = "topic";
+const FLAG_TOPIC = "topic";
 
 function flagged<K extends string, T>(key: K, flag: string, value: T | undefined): Partial<Record<K, Value<T>>> {
   return value === undefined ? {} : ({ [key]: stated(value, { format: "flag", file: flag }) } as Record<K, Value<T>>);

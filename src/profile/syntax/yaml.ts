@@ -88,7 +88,7 @@ export function at(tree: Tree | undefined, ...path: string[]): Tree | undefined 
 }
 
 /** Anything but a scalar, such as the map that `{{ name }}` parses as, is unresolved. */
-export function entryOf(key: string, tree: Tree, site: Site): Entry {
+function entryOf(key: string, tree: Tree, site: Site): Entry {
   return { key, text: tree.fields || tree.items ? null : (tree.text ?? ""), site };
 }
 

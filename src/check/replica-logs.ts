@@ -22,7 +22,7 @@ export interface PartitionLog {
 export type TopicLog = RecordRun[][];
 
 /** The replicas, as they were read back. */
-export class Logs {
+export class ReplicaLogs {
   readonly #replicas = new Map<string, Replica>();
 
   add(event: HistoryEvent): void {

@@ -10,7 +10,7 @@ import type { ClusterView } from "../model/view.ts";
 import { HistoryWriter } from "../store/history-writer.ts";
 
 /** The recording of one scenario: its history, the live view of it, and the signal that ends it early. */
-export class Session implements Audience {
+export class Recording implements Audience {
   readonly matcher: Matcher;
   readonly view: ClusterView;
   readonly recorder: Recorder;

@@ -5,7 +5,7 @@ import { RangeSet } from "../model/range-set.ts";
 import type { ConsumerResult } from "../model/result.ts";
 import { outcomeOf } from "../model/writes.ts";
 import type { Account } from "./account.ts";
-import type { TopicLog } from "./logs.ts";
+import type { TopicLog } from "./replica-logs.ts";
 
 /** Records, by the index of their producer. */
 class Records {
@@ -25,7 +25,7 @@ class Records {
 }
 
 /** What the consumers got. */
-export class Readers {
+export class Consumers {
   readonly #plan: Plan;
   readonly #reads = new Map<string, EventOf<"read">[]>();
   readonly #done = new Map<string, EventOf<"consumer-done">>();
