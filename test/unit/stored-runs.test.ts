@@ -1,7 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cli, ROOT } from "../support/cli.ts";
+import { cli, ROOT, scratch } from "../support/cli.ts";
 
 const FIXTURES = join(ROOT, "test/fixtures");
 
@@ -18,9 +19,17 @@ function findingsOf({ status, scenarios, exploration, verification }) {
   };
 }
 
+function folderOf(name) {
+  if (!name.endsWith(".tar.gz")) return join(FIXTURES, name);
+  const folder = scratch();
+  execFileSync("tar", ["-xzf", join(FIXTURES, name), "-C", folder]);
+  return folder;
+}
+
 test.each(readdirSync(FIXTURES).filter((name) => name.startsWith("format-")))("%s opens whole", async (name) => {
-  const stored = JSON.parse(readFileSync(join(FIXTURES, name, "result.json"), "utf8"));
-  const { stdout } = await cli(["check", join(FIXTURES, name), "--json"]);
+  const folder = folderOf(name);
+  const stored = JSON.parse(readFileSync(join(folder, "result.json"), "utf8"));
+  const { stdout } = await cli(["check", folder, "--json"]);
   expect(stored.scenarios.length).toBeGreaterThan(0);
   expect(findingsOf(JSON.parse(stdout))).toMatchObject(findingsOf(stored));
 });

@@ -54,11 +54,13 @@ function diagnoseAck(range: LostRange, broker: NodeId, offset: number | undefine
   if (!atAck) return { cause: "unexplained", broker, offset };
   const facts = { broker, offset, atAck };
 
-  const successor = storedFrom(scene, offset);
-  if (successor && successor.leaderEpoch <= atAck.leaderEpoch) {
-    // Nothing was truncated: the log goes on with what this leader, or an earlier one, put there.
-    return { ...facts, cause: wasTakenForRetry(range, offset, successor, scene) ? "client" : "unexplained" };
-  }
+  const stored = storedFrom(scene, offset);
+  if (stored && stored.leaderEpoch <= atAck.leaderEpoch && wasTakenForRetry(range, offset, stored, scene))
+    return { ...facts, cause: "client" };
+  // An earlier leader can return with records that it never committed, so those tell nothing of a truncation.
+  const successor = storedFrom(scene, offset, atAck.leaderEpoch);
+  // Nothing was truncated if the log goes on with what this leader put there.
+  if (successor?.leaderEpoch === atAck.leaderEpoch) return { ...facts, cause: "unexplained" };
 
   const ack = { range, broker, offset, index };
   const elections = suspects(offset, atAck, successor, scene);

@@ -26,9 +26,9 @@ export interface StoredRecord {
   leaderEpoch: number;
 }
 
-/** The first record in the final log at or after `offset`. */
-export function storedFrom({ runs, accounts }: Scene, offset: number): StoredRecord | undefined {
-  const run = runs[countLeading(runs, ([, , count, start]) => start + count <= offset)];
+/** The first record in the final log at or after `offset`, of `fromEpoch` or a later one. */
+export function storedFrom({ runs, accounts }: Scene, offset: number, fromEpoch = 0): StoredRecord | undefined {
+  const run = runs[countLeading(runs, ([, , count, start, epoch]) => start + count <= offset || epoch < fromEpoch)];
   if (!run) return undefined;
   const [producer, first, , start, leaderEpoch] = run;
   const skipped = Math.max(0, offset - start);

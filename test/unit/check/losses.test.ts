@@ -94,6 +94,18 @@ describe("unclean-election", () => {
     });
   });
 
+  test("covers the offsets that a former leader's uncommitted records take when it returns", () => {
+    const run = new History().change({ leader: 2 }).write("safe", { codes: [null], stored: true });
+    const [leftover] = run.log().splice(0);
+    run
+      .change({ leader: 1, isr: [1, 3] })
+      .wait(2000)
+      .writes(2)
+      .fault("kill", [1, 3]);
+    electUncleanly(run.wait(3000)).log().push(leftover);
+    expect(onlyLoss(run.wait(2000).write())).toMatchObject({ cause: "unclean-election", count: 2, offsets: [0, 1] });
+  });
+
   test("covers a write acknowledged as the ISR shrank, before the observer saw that", () => {
     const run = new History(MIN_ISR_1)
       .write()

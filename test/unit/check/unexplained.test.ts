@@ -56,6 +56,12 @@ describe("an unexplained loss", () => {
     expect([cause, explanation.at(-1)]).toEqual(["unexplained", "The log now skips offset 1, and goes on at 2."]);
   });
 
+  test("nor one acknowledged at an earlier epoch's offset, where its own epoch's records remain", () => {
+    const run = new History(FAST).write("fast").change({ leader: 3 }).wait(2000);
+    run.write("fast", { offset: 0, stored: false }).write("fast");
+    expect(causesOf(failOver(run))).toEqual([["unexplained", 1]]);
+  });
+
   test("nor one that a consumer had read", () => {
     const run = new History({ ...FAST, consumers: { billing: { topic: "orders" } } }).write("fast").read("billing");
     expect(causesOf(failOver(run).truncate())).toEqual([["unexplained", 1]]);
