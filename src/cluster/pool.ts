@@ -3,9 +3,9 @@ import type { Engine } from "../docker/connect.ts";
 import type { Progress } from "../docker/progress.ts";
 import { deleteTopics, electLeaders } from "../kafka/admin.ts";
 import type { Audience } from "../kafka/observer.ts";
+import { messageOf } from "../model/errors.ts";
 import { OFFSETS_TOPIC } from "../model/partition.ts";
 import type { Plan } from "../model/plan.ts";
-import { allEnded } from "../wait.ts";
 import { Cluster } from "./cluster.ts";
 import type { BrokerImage } from "./image.ts";
 import { askController } from "./topics.ts";
@@ -37,6 +37,8 @@ export class ClusterPool {
   #current: Entry | undefined;
   /** Launched ahead, or handed back. */
   #spare: Entry | undefined;
+  /** The last scenario's cluster is removed while the next one runs. */
+  #removal: Promise<void> = Promise.resolve();
 
   constructor(engine: Engine, progress: Progress, options: PoolOptions = {}) {
     this.engine = engine;
@@ -53,7 +55,7 @@ export class ClusterPool {
     const spare = this.#spare;
     this.#spare = undefined;
     const fits = spare && isDeepStrictEqual(recipeOf(spare.cluster), this.#recipeFor(plan, image));
-    if (!fits) await discard(spare);
+    if (!fits) await this.#discard(spare);
     this.#current = fits ? spare : this.#launch(plan, image);
     const { cluster, launched } = this.#current;
     await launched;
@@ -82,6 +84,12 @@ export class ClusterPool {
       return cluster.stopWatching();
     }
 
+    if (this.#spare && outcome !== "broke off") {
+      await this.#removal;
+      this.#removal = this.#discard(used);
+      return;
+    }
+
     const leaveUp = keep === true && outcome !== "broke off";
     await cluster.dispose({ leaveUp });
     if (leaveUp)
@@ -92,7 +100,15 @@ export class ClusterPool {
     const left = [this.#current, this.#spare];
     this.#current = undefined;
     this.#spare = undefined;
-    await allEnded(left.map(discard));
+    await Promise.all([this.#removal, ...left.map((entry) => this.#discard(entry))]);
+  }
+
+  /** A failure here must not cost the run its reports, and the next run removes what is left. */
+  async #discard(entry: Entry | undefined): Promise<void> {
+    await entry?.launched.catch(() => {});
+    await entry?.cluster
+      .dispose()
+      .catch((error) => this.#progress.notify(`A cluster is left over: ${messageOf(error)}`));
   }
 
   #launch(plan: Plan, image: BrokerImage, { spare = false } = {}): Entry {
@@ -120,11 +136,6 @@ type Recipe = Pick<Cluster, "plan" | "image" | "provisions">;
 
 function recipeOf({ plan, image, provisions }: Cluster): Recipe {
   return { plan, image, provisions };
-}
-
-async function discard(entry: Entry | undefined): Promise<void> {
-  await entry?.launched.catch(() => {});
-  await entry?.cluster.dispose();
 }
 
 /** Returns whether the cluster is as good as new. */
