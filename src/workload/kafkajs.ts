@@ -5,11 +5,20 @@ import type { Sockets } from "./sockets.ts";
 
 const CONNECT_TIMEOUT_MS = 2000;
 
+const require = createRequire(import.meta.url);
+
 // kafkajs polls its empty request queue a thousand times a second on each connection, which starves the brokers.
-const { prototype: requestQueue } = createRequire(import.meta.url)("kafkajs/src/network/requestQueue");
+const { prototype: requestQueue } = require("kafkajs/src/network/requestQueue");
 const schedule = requestQueue.scheduleCheckPendingRequests;
 requestQueue.scheduleCheckPendingRequests = function (this: { pending: unknown[] }) {
   if (this.pending.length > 0) schedule.call(this);
+};
+
+// A consumer that is stopped as the set of brokers changes starts fetching anew, and gets nothing without ever yielding.
+const { prototype: consumerRunner } = require("kafkajs/src/consumer/runner");
+const fetchBatches = consumerRunner.fetch;
+consumerRunner.fetch = function (this: { running: boolean }, node: number) {
+  return this.running ? fetchBatches.call(this, node) : Promise.reject(new Error("The consumer was stopped"));
 };
 
 /** Every field is given, as kafkajs changes its defaults when NODE_ENV is "test". */
