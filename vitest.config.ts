@@ -25,7 +25,7 @@ export default defineConfig({
         test: {
           name: "docker",
           include: ["test/docker/**/*.test.ts"],
-          exclude: [LIFECYCLE],
+          exclude: [LIFECYCLE, ...(process.env.SKIP_WHOLE_VERIFY ? ["test/docker/verify.test.ts"] : [])],
           sequence: { groupOrder: 1 },
           ...ON_DOCKER,
         },
