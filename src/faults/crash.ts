@@ -4,12 +4,13 @@ import { HarnessError, Inconclusive } from "../model/errors.ts";
 import { describeNode } from "../model/nodes.ts";
 import { pause } from "../wait.ts";
 import type { Nemesis } from "./nemesis.ts";
+import { KILLED, TERMINATED } from "./process.ts";
 
 const WATCH_INTERVAL_MS = 200;
 /** The log of a node that a signal ended does not tell why. */
 const SIGNAL_EXITS: Record<number, string> = {
-  137: "it was killed from outside, or ran out of memory",
-  143: "it was stopped from outside",
+  [KILLED]: "it was killed from outside, or ran out of memory",
+  [TERMINATED]: "it was stopped from outside",
 };
 
 /** Rejects as soon as a node is down with no fault to account for it. Ends when `until` aborts. */

@@ -8,8 +8,8 @@ import { type Injection, type Nemesis, notApplied } from "./nemesis.ts";
 const KILL_TIMEOUT_MS = 30_000;
 const SHUTDOWN_TIMEOUT_MS = 45_000;
 const PORT_TIMEOUT_MS = 120_000;
-const KILLED = 137;
-const TERMINATED = 143;
+export const KILLED = 137;
+export const TERMINATED = 143;
 
 /** The nodes that a step can act on. A step that can act on none has not been applied. */
 export function those(nodes: KafkaNode[], eligible: (node: KafkaNode) => boolean, otherwise: string): KafkaNode[] {
