@@ -3,8 +3,9 @@ import type { Entry } from "./entry.ts";
 import { parseJson } from "./syntax/json.ts";
 import type { Source } from "./syntax/lines.ts";
 import { fieldsIn, type Located, locate, sourceIn } from "./syntax/located.ts";
+import { parseYaml } from "./syntax/parse-yaml.ts";
 import { looksLikeProperties, parseProperties } from "./syntax/properties.ts";
-import { at, entriesAt, parseYaml, type Tree } from "./syntax/yaml.ts";
+import { at, entriesAt, type Tree } from "./syntax/yaml.ts";
 import { refuse } from "./value.ts";
 
 export interface InputFile extends Source {

@@ -1,7 +1,7 @@
 import type { Entry } from "../entry.ts";
 import type { Site } from "../profile.ts";
 import type { Source } from "./lines.ts";
-import { embeddedSource, type Origin, type Tree } from "./yaml.ts";
+import { at, embeddedSource, type Origin, type Tree } from "./yaml.ts";
 
 /** A node with the place where it was written, which after a patch need not be that of the node above it. */
 export interface Located extends Origin {
@@ -9,7 +9,7 @@ export interface Located extends Origin {
 }
 
 export function locate(tree: Tree, file: string, path: string[] = []): Located {
-  return { tree, ...(tree.origin ?? { file, path }) };
+  return tree.origin ? { tree, ...tree.origin } : { tree, file, path };
 }
 
 export function inside(node: Located | undefined, ...keys: string[]): Located | undefined {
@@ -19,7 +19,7 @@ export function inside(node: Located | undefined, ...keys: string[]): Located | 
   }, node);
 }
 
-export const textIn = (node: Located | undefined, ...keys: string[]) => inside(node, ...keys)?.tree.text;
+export const textIn = (node: Located | undefined, ...keys: string[]) => at(node?.tree, ...keys)?.text;
 
 /** The path of an item starts anew, as its line tells which item is meant. */
 export function itemsIn(node: Located | undefined, ...keys: string[]): Located[] {

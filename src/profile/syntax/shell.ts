@@ -26,14 +26,15 @@ export interface Invocation {
   statementLine: number;
 }
 
-const MAX_STEPS = 500_000;
+/** Beyond one for each character, which a script without loops never uses up. */
+const SPARE_STEPS = 500_000;
 const MAX_DEPTH = 20;
 const DECLARATIONS = ["export", "readonly", "declare", "typeset", "local"];
 const RUNS_TEXT = /(^|\/)((ba|z|da|k)?sh|ssh|su|eval)$/;
 
 /** Follows a script's variables, loops and functions to list its commands. Nothing is executed. */
 export function traceScript(source: Source, variables: Variables): Invocation[] {
-  const tracer = new Tracer(source.file, variables);
+  const tracer = new Tracer(source, variables);
   tracer.runScript(source);
   return tracer.invocations;
 }
@@ -50,11 +51,12 @@ class Tracer {
   #maySkipRest = false;
   #leaving: "failure" | "exit" | "return" | undefined;
   #statementLine = 0;
-  #steps = 0;
+  #stepsLeft: number;
   #depth = 0;
 
-  constructor(file: string, variables: Variables) {
+  constructor({ file, text }: Source, variables: Variables) {
     this.#file = file;
+    this.#stepsLeft = text.length + SPARE_STEPS;
     this.#variables = variables;
   }
 
@@ -75,7 +77,7 @@ class Tracer {
 
   #run(node: SyntaxNode | undefined): void {
     if (!node || this.#leaving) return;
-    if (++this.#steps > MAX_STEPS || this.#depth > MAX_DEPTH) {
+    if (--this.#stepsLeft < 0 || this.#depth > MAX_DEPTH) {
       const hint = "Pass the output of kafka-topics --describe instead.";
       refuse({ file: this.#file, line: this.#statementLine }, "this loops or recurses too far to be followed", hint);
     }

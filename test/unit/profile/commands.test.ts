@@ -85,6 +85,14 @@ test.each([
   await expect(profileOf(filesOf(script))).rejects.toThrow(message);
 });
 
+test("follows a long script to its end, and gives up only on loops", async () => {
+  const line = `echo${" a".repeat(1000)}\n`;
+  const { topics } = await valuesOf({ "s.sh": `${line.repeat(600)}kafka-topics --create --topic t` });
+  expect(Object.keys(topics)).toEqual(["t"]);
+  const loop = `for i in ${"1 ".repeat(600)}; do ${line} done\nCREATE`;
+  await expect(profileOf(filesOf(loop))).rejects.toThrow("too far");
+});
+
 test("keeps a topic whose name it cannot tell", async () => {
   const { topics } = await valuesOf({ "s.sh": "kafka-topics --create --topic $1 --replication-factor 1" });
   expect(topics).toMatchObject({ "(unnamed at s.sh:1)": { replicationFactor: 1 } });

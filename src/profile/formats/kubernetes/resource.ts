@@ -18,7 +18,7 @@ export function resourcesIn(documents: readonly Document[], isWanted: (tree: Tre
     document.trees.filter(isWanted).map((tree) => {
       const node = locate(tree, document.file);
       const [name, namespace] = ["name", "namespace"].map((key) => textIn(node, "metadata", key));
-      return { ...node, kind: kindOf(tree), name, namespace, document };
+      return { kind: kindOf(tree), name, namespace, document, ...node };
     }),
   );
 }

@@ -1,7 +1,8 @@
 import { InvalidFileError } from "../../../model/errors.ts";
 import { type InputFile, unwrapList } from "../../document.ts";
 import { type Located, locate, sourceIn } from "../../syntax/located.ts";
-import { parseYaml, type Tree } from "../../syntax/yaml.ts";
+import { parseYaml } from "../../syntax/parse-yaml.ts";
+import type { Tree } from "../../syntax/yaml.ts";
 import type { Step } from "./built.ts";
 
 export const FILE_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];

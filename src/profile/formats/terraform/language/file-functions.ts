@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import type { Site } from "../../../profile.ts";
 import { parseTemplate } from "../../../syntax/hcl/parse.ts";
-import { parseYaml } from "../../../syntax/yaml.ts";
+import { parseYaml } from "../../../syntax/parse-yaml.ts";
 import type { Call, Functions } from "./call.ts";
 import { linesOf } from "./lines.ts";
 import { doubt, joined, primitive, type Term, termOfTree, textOf } from "./terms.ts";
