@@ -204,7 +204,7 @@ steps: [kill: leader]`);
 describe("parseKafkaVersion", () => {
   test.each([
     ["3.7", "3.7.2"],
-    ["4.2", "4.2.0"],
+    ["4.2", "4.2.2"],
     ["4.4.1", "4.4.1"],
   ])("%s is %s", (text, version) => {
     expect(parseKafkaVersion(text)).toBe(version);
