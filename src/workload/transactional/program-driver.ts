@@ -3,7 +3,7 @@ import { lastWords } from "../../cluster/java.ts";
 import { HarnessError } from "../../model/errors.ts";
 import { freeze } from "../apps/process.ts";
 import { Gate } from "../gate.ts";
-import { type ClientProcess, endProcess } from "../verifiable/launch.ts";
+import { type ClientProcess, endProcess } from "../verifiable/client-process.ts";
 import { ANSWER, type Answer, type Call, CUT_OFF, type Driver } from "./driver.ts";
 
 const STDERR_CHARACTERS = 8000;

@@ -11,7 +11,8 @@ import type { Obstacle } from "../../wait.ts";
 import { freeze } from "../apps/process.ts";
 import type { Client, ClientContext } from "../client.ts";
 import { concernsOffsets, GroupMember } from "../group-member.ts";
-import { type ClientProcess, discard, endProcess, inContainer } from "./launch.ts";
+import { type ClientProcess, discard, endProcess } from "./client-process.ts";
+import { inContainer } from "./launch.ts";
 import { Polls } from "./polls.ts";
 
 const CONFIG_PATH = `${NODE_FOLDER}/consumer.properties`;

@@ -1,9 +1,3 @@
-import { spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import type { Readable } from "node:stream";
 import type Docker from "dockerode";
 import type { Cluster } from "../../cluster/cluster.ts";
 import { NODE_FOLDER, toProperties } from "../../cluster/config.ts";
@@ -14,10 +8,9 @@ import { demultiplex, exitCodeOf } from "../../docker/output.ts";
 import type { SetupProgress } from "../../docker/progress.ts";
 import { ExplainedError, HarnessError, messageOf } from "../../model/errors.ts";
 import { isCommand, isJava, type ProducerPlan } from "../../model/plan.ts";
-import { TIMED_OUT, within } from "../../wait.ts";
-import { isFamilyFrozen } from "../apps/family.ts";
-import { type AppProcess, assertSignals, GRACE_MS, SIGNAL_TIMEOUT_MS } from "../apps/process.ts";
 import { librdkafkaProgram } from "../librdkafka.ts";
+import type { ClientProcess } from "./client-process.ts";
+import { launchClientOnHost } from "./host-client.ts";
 
 const CONFIG_PATH = `${NODE_FOLDER}/producer.properties`;
 
@@ -27,30 +20,6 @@ const SIGNAL_EACH = `for folder in /proc/[0-9]*; do
     line=\${line##*) }; printf %s "\${line:0:1}"
   fi
 done 2>/dev/null || true`;
-
-export interface ClientProcess extends Pick<AppProcess, "signal" | "isFrozen"> {
-  /** Only if it was asked for. */
-  stdin?: NodeJS.WritableStream;
-  stdout: Readable;
-  stderr: Readable;
-  /** How it ended, in words. */
-  exited: Promise<string>;
-}
-
-/** Kills it, and reads no more of what it has printed. */
-export function discard({ signal, stdout }: ClientProcess): void {
-  void signal("SIGKILL");
-  stdout.destroy();
-}
-
-/** For a step. Returns the proof. */
-export async function endProcess({ signal, exited }: ClientProcess, how: "kill" | "stop"): Promise<string> {
-  if (how === "stop") await signal("SIGTERM");
-  if (how === "kill" || (await within(exited, GRACE_MS)) === TIMED_OUT) await signal("SIGKILL");
-  const ending = await within(exited, SIGNAL_TIMEOUT_MS);
-  if (ending === TIMED_OUT) throw new HarnessError("A client did not die of SIGKILL.");
-  return `the process ${ending}`;
-}
 
 export function runsInContainer({ client }: ProducerPlan): boolean {
   return !isCommand(client) || client.image !== undefined;
@@ -65,7 +34,7 @@ export async function launch(
 ): Promise<ClientProcess> {
   const { client, config = {}, retries } = plan;
   if (isCommand(client) && !runsInContainer(plan)) {
-    return onHost([...client.command, ...flags], toProperties(config));
+    return launchClientOnHost([...client.command, ...flags], toProperties(config));
   }
 
   const args = [...flags, "--producer.config", CONFIG_PATH];
@@ -85,31 +54,6 @@ export async function launch(
     { [CONFIG_PATH]: toProperties({ retries: String(retries), ...config }) },
     cluster,
   );
-}
-
-function onHost([program = "", ...args]: string[], properties: string): ClientProcess {
-  assertSignals("client");
-  const folder = mkdtempSync(join(tmpdir(), "kafka-chaos-"));
-  const path = join(folder, "producer.properties");
-  writeFileSync(path, properties);
-  const child = spawn(program, [...args, "--producer.config", path], {
-    stdio: ["ignore", "pipe", "pipe"],
-    detached: true,
-  });
-  const exited = new Promise<string>((resolve) => {
-    child.on("error", (error) => resolve(`could not be started: ${messageOf(error)}`));
-    child.on("exit", (code, signal) => resolve(code === null ? `was ended by ${signal}` : `exited with code ${code}`));
-  }).finally(() => rmSync(folder, { recursive: true, force: true }));
-  // It leads its own process group, so that a signal also reaches what a wrapper script has started.
-  const signal: ClientProcess["signal"] = async (name) => {
-    try {
-      if (child.pid !== undefined && !child.stdout.destroyed) process.kill(-child.pid, name);
-    } catch {
-      child.kill(name);
-    }
-  };
-  const isFrozen = async () => isFamilyFrozen({ mark: randomUUID(), leader: child.pid });
-  return { stdout: child.stdout, stderr: child.stderr, exited, signal, isFrozen };
 }
 
 export async function inContainer(

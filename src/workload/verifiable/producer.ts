@@ -10,8 +10,9 @@ import { type Obstacle, TIMED_OUT, waitUntil, within } from "../../wait.ts";
 import { freeze } from "../apps/process.ts";
 import { isBeyondWrites, isFailedAttempt } from "../attempts.ts";
 import type { Client, ClientContext } from "../client.ts";
+import { type ClientProcess, discard, endProcess } from "./client-process.ts";
 import { keysCovering } from "./keys.ts";
-import { type ClientProcess, discard, endProcess, launch, runsInContainer } from "./launch.ts";
+import { launch, runsInContainer } from "./launch.ts";
 import type { Transcript } from "./transcript.ts";
 import { Transcripts } from "./transcripts.ts";
 

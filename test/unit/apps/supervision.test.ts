@@ -88,12 +88,17 @@ test.each([
   await expect(supervised("true", app)).rejects.toThrow(`app shop could not be started: ${reason}`);
 });
 
-test("nothing of a paused app outlives kill -9 of the harness", async () => {
-  const built = (file) => JSON.stringify(pathToFileURL(join(ROOT, "dist/workload/apps", file)).href);
+test.each([
+  ["app", `launchOnHost({ command, env: {} }, ".", new Warden(console.error))`],
+  ["client", "launch({ client: { command } }, [])"],
+])("nothing of a paused %s outlives kill -9 of the harness", async (_, launching) => {
+  const built = (file) => JSON.stringify(pathToFileURL(join(ROOT, "dist/workload", file)).href);
   const program = `
-    import { launchOnHost } from ${built("host-process.js")};
-    import { Warden } from ${built("warden.js")};
-    const app = await launchOnHost({ command: ["sh", "-c", process.argv[1]], env: {} }, ".", new Warden(console.error));
+    import { launchOnHost } from ${built("apps/host-process.js")};
+    import { Warden } from ${built("apps/warden.js")};
+    import { launch } from ${built("verifiable/launch.js")};
+    const command = ["sh", "-c", process.argv[1]];
+    const app = await ${launching};
     app.stdout.pipe(process.stdout);
     process.stdin.on("data", () => app.signal("SIGSTOP"));`;
   const harness = spawn(process.execPath, ["--input-type=module", "-e", program, BROOD]);
