@@ -96,6 +96,10 @@ export function subjectOf(
         ? "Producers without acks=all were left out, as they can have no transactions."
         : "Producers with acks=0 were left out, as they are promised nothing.",
     );
+  if (hasConsumers(workloads) && profile.internal.offsetsMinIsr.value === null)
+    remarks.notes.push(
+      "The inputs do not tell the offsets topic's min ISR, so it was left to the brokers, whose default is 1. Their config sets it, and --min-isr does not.",
+    );
   if (workloads.length > 0) remarks.notes.push(`Workloads: ${workloads.join(", ")}.`);
 
   const cast = { producer: nameOf(widest), workloads };

@@ -116,6 +116,27 @@ describe("a consumer's commits", () => {
     expect(harms(play(consumer()))).toEqual(["failed", harm]);
   });
 
+  test.each([
+    [1, [2, 3, 1], true],
+    [2, [2, 3, 1], false],
+    [1, [2], false],
+  ])(
+    "that a power loss takes under min ISR %i, with replicas %j, blame that setting: %s",
+    (minIsr, replicas, isBlamed) => {
+      const [{ cause, prevention }] = consumer()
+        .add({ type: "config", node: 2, topic: HOME.topic, config: { "min.insync.replicas": String(minIsr) } })
+        .change({ ...HOME, replicas, isr: [2] })
+        .fault("powerLoss", [2], { cuts: [{ ...HOME, fromOffset: 0, bytes: 100 }] })
+        .change({ ...HOME, leader: null })
+        .lift()
+        .change({ ...HOME, leader: 2 })
+        .wait(1)
+        .endsAt(undefined).commitFindings;
+      expect([cause, prevention.includes("min.insync.replicas=2")]).toEqual(["unsynced-data", isBlamed]);
+      expect(prevention).toContain("flush.messages=1");
+    },
+  );
+
   test("are not known where the coordinator never answers", () => {
     expect(consumer().endsAt(null)).toMatchObject({
       status: "inconclusive",

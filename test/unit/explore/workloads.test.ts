@@ -10,6 +10,7 @@ import { WORKLOADS } from "../../../src/explore/workloads.ts";
 import { readProfile } from "../../../src/profile/read.ts";
 import { History } from "../../support/history.ts";
 import { TransactionHistory } from "../../support/transaction-history.ts";
+import { profileOf } from "../profile/support.ts";
 
 const profileWith = (acks) => readProfile({ paths: [], cwd: ".", flags: { replicationFactor: 3, minIsr: 2, acks } });
 const profile = await profileWith("all");
@@ -22,6 +23,15 @@ test("without a workload, the faults and the clients are as they were", () => {
   expect(defaultFaultsFor([])).toEqual(DEFAULT_FAULTS);
   const { topics, producers, consumers } = planOf(subjectFor([]), [], "plan", "t");
   expect([topics[0].replicas, consumers, producers]).toMatchObject([[[1, 2, 3]], [], [{ client: "kafkajs" }]]);
+});
+
+test("says that --min-isr leaves the offsets topic alone, where that matters and no file sets it", async () => {
+  const told = await profileOf(
+    { "server.properties": "node.id=1\nprocess.roles=broker,controller\nmin.insync.replicas=2" },
+    { flags: { replicationFactor: 3, brokers: 3, acks: "all" } },
+  );
+  const subjects = [subjectFor(["group"]), subjectFor([]), subjectOf(told, { workload: ["group"] }, ["kill"], 1)];
+  expect(subjects.map(({ notes }) => /offsets topic's min ISR/.test(notes.join()))).toEqual([true, false, false]);
 });
 
 test("workloads combine, and each run has its own transactional id and group", () => {
