@@ -11,7 +11,13 @@ type Class<Instance> = { prototype: Instance };
 type RequestQueue = { pending: unknown[]; scheduleCheckPendingRequests(): void };
 type Connection = { socketFactory: ISocketFactory; send(request: unknown): Promise<unknown> };
 type Broker = { fetch(request: unknown): Promise<{ responses: { partitions: FetchedPartition[] }[] }> };
-type ConsumerRunner = { running: boolean; fetch(node: number): Promise<unknown> };
+type Batch = { topic: string; partition: number; fetchedOffset: string };
+type ConsumerRunner = {
+  running: boolean;
+  consumerGroup: { offsetManager: { resolvedOffsets: Record<string, Record<number, string | undefined>> } };
+  fetch(node: number): Promise<unknown>;
+  handleBatch(batch: Batch): Promise<void>;
+};
 
 /** Loads files of the harness's own kafkajs. What is changed here never reaches the one that a user imports. */
 export const requireOwn = privateCopy();
@@ -30,6 +36,14 @@ const fetchBatches = consumerRunner.fetch;
 consumerRunner.fetch = function (node) {
   if (this.running) return fetchBatches.call(this, node);
   return Promise.reject(new kafkajs.KafkaJSError("The consumer was stopped"));
+};
+
+// After a change of leader, kafkajs can ask two brokers for the same offset, and would deliver both answers.
+const { handleBatch } = consumerRunner;
+consumerRunner.handleBatch = async function (batch) {
+  const position = this.consumerGroup.offsetManager.resolvedOffsets[batch.topic]?.[batch.partition];
+  const isStale = Number(position) > Number(batch.fetchedOffset);
+  if (!isStale) await handleBatch.call(this, batch);
 };
 
 // A built-in consumer is there to show what Kafka does, so it must leave out what the broker tells it to.
