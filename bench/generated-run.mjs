@@ -11,7 +11,7 @@ import { writeResult } from "../dist/store/run-folder.js";
 
 export const topic = "orders";
 export const PARTITIONS = 3;
-const LINES_PER_WRITE = 10_000;
+const CHARACTERS_PER_WRITE = 1 << 20;
 
 function* opening({ id, plan }) {
   const [{ replicas: placement }] = plan.topics;
@@ -33,18 +33,20 @@ function* opening({ id, plan }) {
 export function storeHistory(folder, clients, eventsOf) {
   const [job] = jobsOf([defineScenario({ topics: { [topic]: { partitions: PARTITIONS } }, ...clients })], {});
   mkdirSync(join(folder, job.folder), { recursive: true });
-  const lines = [];
-  const flush = () => appendFileSync(join(folder, job.folder, "history.jsonl"), `${lines.splice(0).join("\n")}\n`);
+  const path = join(folder, job.folder, "history.jsonl");
+  let lines = "";
   let [t, events] = [0, 0];
   for (const part of [opening(job), eventsOf(job.plan.topics[0].replicas)]) {
     for (const event of part) {
       t = event.t ?? t;
-      lines.push(JSON.stringify({ t, ...event }));
-      if (++events % LINES_PER_WRITE === 0) flush();
+      lines += `${JSON.stringify({ t, ...event })}\n`;
+      events++;
+      if (lines.length < CHARACTERS_PER_WRITE) continue;
+      appendFileSync(path, lines);
+      lines = "";
     }
   }
-  lines.push(JSON.stringify({ t, type: "end", events }));
-  flush();
+  appendFileSync(path, `${lines}${JSON.stringify({ t, type: "end", events })}\n`);
   return job;
 }
 
