@@ -116,11 +116,7 @@ function waitingSince(write: WriteEvent, before: WriteEvent | undefined, rate: n
 /** An app that cannot reach a leader sends nothing. So a fault on the leader, after which a steady writer falls silent, began a wait. */
 function withSilences(sends: List<Wait>, partition: PartitionHistory, evidence: Evidence): List<Wait> {
   const starts = sends.numbers(({ start }) => start);
-  const pauses = starts
-    .slice(1)
-    .map((start, index) => start - (starts[index] ?? start))
-    .sort();
-  const usualMs = pauses[Math.floor(pauses.length * USUAL_PAUSE_RANK)] ?? Number.POSITIVE_INFINITY;
+  const silenceMs = silenceAfterMs(starts.slice(1).map((start, index) => start - (starts[index] ?? start)));
   // After any other fault it may just have turned to another partition, as a sticky partitioner does.
   const hits = evidence.cluster.faults.filter(
     ({ appliedAt, nodes, start }) =>
@@ -128,11 +124,17 @@ function withSilences(sends: List<Wait>, partition: PartitionHistory, evidence: 
   );
   return sends.map((send, index) => {
     const since = sends.get(index - 1);
-    if (!since || send.start - since.end < Math.max(IDLE_MS, SILENCE_FACTOR * usualMs)) return send;
+    if (!since || send.start - since.end < silenceMs) return send;
     // The last answers can come just after the fault began.
     const hit = hits.find(({ start }) => start >= since.start - IDLE_MS && start < send.start);
     return hit ? { ...send, start: Math.max(hit.start, since.end) } : send;
   });
+}
+
+/** From what length a pause of an app is a silence, going by all its pauses of that kind. */
+export function silenceAfterMs(pauses: Float64Array): number {
+  const usualMs = pauses.toSorted()[Math.floor(pauses.length * USUAL_PAUSE_RANK)] ?? Number.POSITIVE_INFINITY;
+  return Math.max(IDLE_MS, SILENCE_FACTOR * usualMs);
 }
 
 function untilRead({ plan }: Account, sends: List<Wait>, readTimes: List<number>): List<Wait> {

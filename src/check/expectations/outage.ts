@@ -7,9 +7,12 @@ import { describeDuration, lengthOf, longest, type Span } from "../../model/time
 import { liesOnOneSide } from "../evidence/cluster-history.ts";
 import type { Evidence } from "../evidence/index.ts";
 import type { PartitionHistory } from "../evidence/partition-history.ts";
+import { type TransactionWait, transactionWaitsOf } from "../evidence/transaction-waits.ts";
 import { IDLE_MS, readLanesOf, type Wait, writeLanesOf } from "../evidence/waits.ts";
 
 const NEVER = Number.POSITIVE_INFINITY;
+
+type OutageRule = Extract<CountRule, { count: "outage" }>;
 
 /** A time in which a client got nothing from one partition. It surely lasted from `start` to `end`. */
 interface Stop extends Span {
@@ -20,19 +23,13 @@ interface Stop extends Span {
 }
 
 /** The limit is missed only by a stop that was seen, and met only if none can have been longer. */
-export function judgeOutage(rule: Extract<CountRule, { count: "outage" }>, evidence: Evidence): ExpectationResult {
+export function judgeOutage(rule: OutageRule, evidence: Evidence): ExpectationResult {
   const { name, limitMs } = rule;
-  const lanes = [
-    ...(rule.of === "consumer" ? [] : writeLanesOf(name, evidence)),
-    ...(rule.of === "producer" ? [] : readLanesOf(name, evidence)),
-  ];
   let worst: Stop | null = null;
   let unsure: Stop | undefined;
-  for (const { waits, partition } of lanes) {
-    for (const stop of stopsOf(waits, partition, evidence)) {
-      worst = longest<Stop>([worst, stop]);
-      if (stop.atMostMs > limitMs) unsure ??= stop;
-    }
+  for (const stop of stopsOfClient(rule, evidence)) {
+    worst = longest<Stop>([worst, stop]);
+    if (stop.atMostMs > limitMs) unsure ??= stop;
   }
 
   const result = (met: boolean | null, seen: string) => ({
@@ -50,6 +47,28 @@ export function judgeOutage(rule: Extract<CountRule, { count: "outage" }>, evide
   return worst && evidence.progress.hasAllWrites
     ? result(true, describeDuration(seenMs))
     : result(null, "too little to tell");
+}
+
+function* stopsOfClient({ of, name }: OutageRule, evidence: Evidence): Generator<Stop> {
+  const lanes = [
+    ...(of === "consumer" ? [] : writeLanesOf(name, evidence)),
+    ...(of === "producer" ? [] : readLanesOf(name, evidence)),
+  ];
+  for (const { waits, partition } of lanes) yield* stopsOf(waits, partition, evidence);
+  for (const it of transactionWaitsOf(name, evidence)) yield stopAtCoordinator(it, evidence);
+}
+
+function stopAtCoordinator({ wait, partition }: TransactionWait, evidence: Evidence): Stop {
+  const { start, end, openEnded } = wait;
+  const healedAt = evidence.progress.phases.get("heal") ?? NEVER;
+  const wasHealed =
+    lengthOf(wait) >= IDLE_MS && start < healedAt && end > firstHelpOfHeal(partition, healedAt, evidence);
+  return {
+    start,
+    end,
+    atMostMs: openEnded || wasHealed ? NEVER : lengthOf(wait),
+    doubt: openEnded ? "a commit was not seen to end" : "a transaction ended only when the run healed the cluster",
+  };
 }
 
 /** One for each success, and one for what follows the last. */

@@ -12,6 +12,7 @@ import {
 import { exposureOf } from "../evidence/exposure.ts";
 import type { Evidence } from "../evidence/index.ts";
 import type { PartitionHistory } from "../evidence/partition-history.ts";
+import { transactionWaitsOf } from "../evidence/transaction-waits.ts";
 import { IDLE_MS, readLanesOf, readTimesOf, type Wait, writeLanesOf } from "../evidence/waits.ts";
 
 /** A send that succeeds after this long, by waiting or by retrying, was an outage to its caller. */
@@ -28,6 +29,7 @@ export function writeAvailabilityOf(evidence: Evidence, { steps, conclusive }: F
   return [...new Set(evidence.accounts.map(({ plan }) => plan.name))].map((name) => {
     const lanes = writeLanesOf(name, evidence);
     const outages = lanes.flatMap(({ waits }) => outagesOf(waits));
+    for (const { wait } of transactionWaitsOf(name, evidence)) if (lengthOf(wait) >= SLOW_WRITE_MS) outages.push(wait);
     const isBlind = evidence.accountsNamed(name).every(({ plan }) => plan.acks === 0);
 
     let verdict: WriteAvailability["verdict"] = "not exposed";

@@ -56,9 +56,12 @@ export function transactionsResumed(client: string, { scenario }: TestRun): Shor
   if (!scenario?.producers[transactional] || !stepLabelled(scenario, TRANSACTION_STEP_LABEL)) return undefined;
   const hasGoneOn = wentOn(transactional, scenario);
   if (hasGoneOn) return undefined;
-  if (wentOn(TRANSACTION_WITNESS, scenario) === false)
+  const haveOthersGoneOn = wentOn(TRANSACTION_WITNESS, scenario);
+  if (haveOthersGoneOn === false)
     return { fate: "unknown", detail: "Every transaction stopped, whatever its topic. See the transactions." };
-  return hasGoneOn === false ? STOPPED : { fate: "unknown", detail: "Its transactions were not seen to go on." };
+  // Only transactions that went on elsewhere clear the log, and leave the topic to blame.
+  if (haveOthersGoneOn && hasGoneOn === false) return STOPPED;
+  return { fate: "unknown", detail: "Its transactions were not seen to go on." };
 }
 
 /** A client that waits for its coordinator sends nothing, which leaves its step undecided. The checker sees that it stopped. */

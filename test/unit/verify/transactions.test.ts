@@ -136,6 +136,12 @@ describe("the verdict", () => {
     ]);
   });
 
+  test("blames nobody for a stop if it is not known whether other transactions went on", () => {
+    const undecided = withTransactions({ stopped: ["mine-transactional"] });
+    undecided.steps.at(-1).expectations.find(({ name }) => name === "transactions").met = null;
+    expect(assess(matrix, [undecided])).toMatchObject({ status: "inconclusive", findings: [] });
+  });
+
   test("proves a fix to the log only on the changed cluster", () => {
     const stopped = ["mine-transactional", "transactions"];
     const first = withTransactions({ stopped });
