@@ -88,6 +88,26 @@ describe("an app's transaction", () => {
     expect(verdictAndLimit(waiting().wait(20_000).lift().wait(1000).endTransaction(true))).toEqual(["stopped", false]);
   });
 
+  test("is a stop if it is held between two writes", () => {
+    const run = waiting().wait(20_000).lift().wait(1000).committed("c");
+    expect(verdictAndLimit(run)).toEqual(["stopped", false]);
+  });
+
+  test.each([
+    [100, "kept writing"],
+    [3000, "interrupted"],
+  ])("whose offsets are refused for %i ms before its first write has %s", (refusedMs, verdict) => {
+    const run = waiting().endTransaction(true);
+    const offsets = { topic: "orders", partition: 0, group: "g", offset: 0, transaction: { producerId: 7, epoch: 0 } };
+    run.event("offset-commit", { ...offsets, start: run.now, code: 14 }).wait(refusedMs);
+    expect(verdictAndLimit(run.committed("c"))).toEqual([verdict, true]);
+  });
+
+  test("meets no limit if the app falls silent before it begins", () => {
+    const run = waiting().endTransaction(true).fault("kill", [2]).wait(20_000).committed("c");
+    expect(verdictAndLimit(run)[1]).toBe(null);
+  });
+
   test("is no outage if the app always takes that long to commit", () => {
     const run = waiting({ usualMs: 6000 }).wait(5000).lift().wait(1000).endTransaction(true);
     expect(verdictAndLimit(run)).toEqual(["kept writing", true]);
