@@ -1,6 +1,6 @@
 import { List } from "../../model/lists/list.ts";
 import { lengthOf, type Span } from "../../model/timeline.ts";
-import type { Transaction } from "../../model/writes.ts";
+import type { Transaction, Write } from "../../model/writes.ts";
 import type { Evidence } from "./index.ts";
 import type { PartitionHistory } from "./partition-history.ts";
 import { IDLE_MS, silenceAfterMs, type Wait } from "./waits.ts";
@@ -9,6 +9,12 @@ import { IDLE_MS, silenceAfterMs, type Wait } from "./waits.ts";
 export interface TransactionWait {
   partition: PartitionHistory;
   wait: Wait;
+}
+
+interface TransactionalWrite {
+  topic: string;
+  write: Write;
+  transaction: Transaction;
 }
 
 /** How a transaction's writes lie in its time. */
@@ -25,8 +31,10 @@ interface Course {
  * the lanes, because a transaction that ends does not show that any partition takes writes.
  */
 export function* transactionWaitsOf(name: string, evidence: Evidence): Generator<TransactionWait> {
-  const courses = coursesOf(name, evidence);
-  const lastStart = courses.reduce((latest, { transaction }) => Math.max(latest, transaction.start), 0);
+  if (!evidence.mayUseTransactions(name)) return;
+  const writes = transactionalWritesOf(name, evidence);
+  const courses = { [Symbol.iterator]: () => coursesOf(writes, evidence) };
+  const lastStart = writes.last?.transaction.start ?? 0;
   const stepsFrom = evidence.progress.phases.get("steps") ?? Number.POSITIVE_INFINITY;
   // A producer ends a transaction right after its last write, and its rate shows the waits before that.
   const spansOf = evidence.apps.has(name)
@@ -44,50 +52,64 @@ export function* transactionWaitsOf(name: string, evidence: Evidence): Generator
   }
 }
 
-function coursesOf(name: string, evidence: Evidence): Course[] {
-  if (!evidence.mayUseTransactions(name)) return [];
-  const writes = evidence
+/** By their start. */
+function transactionalWritesOf(name: string, evidence: Evidence): List<TransactionalWrite> {
+  const byAccount = evidence
     .accountsNamed(name)
     .map(({ plan: { topic }, writes }) =>
-      writes.filter(({ partOf }) => partOf !== undefined).map((write) => ({ topic, write })),
+      writes
+        .map((write) => write.partOf && { topic, write, transaction: write.partOf })
+        .filter((it) => it !== undefined),
     );
-  const courses = new Map<Transaction, Course>();
-  for (const { topic, write } of List.concat(writes).sortedBy(({ write }) => write.start)) {
-    const { partOf: transaction, start, t } = write;
-    if (!transaction) continue;
-    const before = courses.get(transaction);
-    const pause = { start: before?.writtenAt ?? transaction.start, end: start };
-    courses.set(transaction, {
+  return List.concat(byAccount).sortedBy(({ write }) => write.start);
+}
+
+/** Holds only the open transactions, as a run can have millions. */
+function* coursesOf(writes: Iterable<TransactionalWrite>, { partitions }: Evidence): Generator<Course> {
+  const open = new Map<Transaction, Course>();
+  for (const { topic, write, transaction } of writes) {
+    const before = open.get(transaction);
+    const pause = { start: before?.writtenAt ?? transaction.start, end: write.start };
+    open.set(transaction, {
       transaction,
-      partition: evidence.partitions.get({ topic, partition: write.partition }),
-      writtenAt: Math.max(t, pause.start),
+      partition: partitions.get({ topic, partition: write.partition }),
+      writtenAt: Math.max(write.t, pause.start),
       pause: before && lengthOf(before.pause) > lengthOf(pause) ? before.pause : pause,
     });
+    for (const [other, course] of open) {
+      if (other === transaction || other.end >= write.start) continue;
+      open.delete(other);
+      yield course;
+    }
   }
-  return [...courses.values()];
+  yield* open.values();
 }
 
 /** An app may take its time over a transaction, so it surely waits only from its first EndTxn on. */
-function spansOfApp(courses: readonly Course[], evidence: Evidence): (course: Course) => Span[] {
+function spansOfApp(courses: Iterable<Course>, evidence: Evidence): (course: Course) => Span[] {
   const beforeEnd = ({ writtenAt, transaction }: Course): Span => ({
     start: writtenAt,
     end: transaction.requests[0]?.start ?? transaction.end,
   });
-  const heldBeforeEnd = heldAmong(courses.map(beforeEnd), evidence);
-  const heldBeforeWrite = heldAmong(
-    courses.map(({ pause }) => pause),
-    evidence,
-  );
+  const heldBeforeEnd = heldAmong(courses, beforeEnd, evidence);
+  const heldBeforeWrite = heldAmong(courses, ({ pause }) => pause, evidence);
   return (course) => [
-    { start: heldBeforeWrite(course.pause), end: course.pause.end },
-    { start: heldBeforeEnd(beforeEnd(course)), end: course.transaction.end },
+    { start: heldBeforeWrite(course), end: course.pause.end },
+    { start: heldBeforeEnd(course), end: course.transaction.end },
   ];
 }
 
-/** From when one of these pauses was a wait: only an unusually long one is, from a fault on a node on. Otherwise its end. */
-function heldAmong(pauses: readonly Span[], { cluster }: Evidence): (pause: Span) => number {
-  const silenceMs = silenceAfterMs(Float64Array.from(pauses, lengthOf));
-  return (pause) => {
+/** From when a course's pause was a wait: only an unusually long one is, from a fault on a node on. Otherwise its end. */
+function heldAmong(
+  courses: Iterable<Course>,
+  pauseOf: (course: Course) => Span,
+  { cluster }: Evidence,
+): (course: Course) => number {
+  const pauses: number[] = [];
+  for (const course of courses) pauses.push(lengthOf(pauseOf(course)));
+  const silenceMs = silenceAfterMs(Float64Array.from(pauses));
+  return (course) => {
+    const pause = pauseOf(course);
     if (lengthOf(pause) < silenceMs) return pause.end;
     const fault = cluster
       .faultsDuring(pause.start, pause.end)
