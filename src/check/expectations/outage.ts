@@ -7,8 +7,8 @@ import { describeDuration, lengthOf, longest, type Span } from "../../model/time
 import { liesOnOneSide } from "../evidence/cluster-history.ts";
 import type { Evidence } from "../evidence/index.ts";
 import type { PartitionHistory } from "../evidence/partition-history.ts";
-import { type TransactionWait, transactionWaitsOf } from "../evidence/transaction-waits.ts";
 import { IDLE_MS, readLanesOf, type Wait, writeLanesOf } from "../evidence/waits.ts";
+import { type TransactionWait, transactionWaitsOf } from "../transactions/waits.ts";
 
 const NEVER = Number.POSITIVE_INFINITY;
 

@@ -12,8 +12,8 @@ import {
 import { exposureOf } from "../evidence/exposure.ts";
 import type { Evidence } from "../evidence/index.ts";
 import type { PartitionHistory } from "../evidence/partition-history.ts";
-import { transactionWaitsOf } from "../evidence/transaction-waits.ts";
 import { IDLE_MS, readLanesOf, readTimesOf, type Wait, writeLanesOf } from "../evidence/waits.ts";
+import { transactionWaitsOf } from "../transactions/waits.ts";
 
 /** A send that succeeds after this long, by waiting or by retrying, was an outage to its caller. */
 const SLOW_WRITE_MS = 1000;

@@ -1,20 +1,14 @@
-import { List } from "../../model/lists/list.ts";
 import { lengthOf, type Span } from "../../model/timeline.ts";
-import type { Transaction, Write } from "../../model/writes.ts";
-import type { Evidence } from "./index.ts";
-import type { PartitionHistory } from "./partition-history.ts";
-import { IDLE_MS, silenceAfterMs, type Wait } from "./waits.ts";
+import type { Transaction } from "../../model/writes.ts";
+import type { Evidence } from "../evidence/index.ts";
+import type { PartitionHistory } from "../evidence/partition-history.ts";
+import { IDLE_MS, silenceAfterMs, type Wait } from "../evidence/waits.ts";
+import { partsByTransaction } from "./members.ts";
 
 /** A client waited for a coordinator during a transaction. It is put down to the partition of that one's last write. */
 export interface TransactionWait {
   partition: PartitionHistory;
   wait: Wait;
-}
-
-interface TransactionalWrite {
-  topic: string;
-  write: Write;
-  transaction: Transaction;
 }
 
 /** How a transaction's writes lie in its time. */
@@ -32,9 +26,11 @@ interface Course {
  */
 export function* transactionWaitsOf(name: string, evidence: Evidence): Generator<TransactionWait> {
   if (!evidence.mayUseTransactions(name)) return;
-  const writes = transactionalWritesOf(name, evidence);
-  const courses = { [Symbol.iterator]: () => coursesOf(writes, evidence) };
-  const lastStart = writes.last?.transaction.start ?? 0;
+  // Made anew for each pass, as a run can have millions.
+  const courses = { [Symbol.iterator]: () => coursesOf(name, evidence) };
+  let lastStart = 0;
+  for (const { writes } of evidence.accountsNamed(name))
+    for (const { partOf } of writes) lastStart = Math.max(lastStart, partOf?.start ?? 0);
   const stepsFrom = evidence.progress.phases.get("steps") ?? Number.POSITIVE_INFINITY;
   // A producer ends a transaction right after its last write, and its rate shows the waits before that.
   const spansOf = evidence.apps.has(name)
@@ -52,37 +48,20 @@ export function* transactionWaitsOf(name: string, evidence: Evidence): Generator
   }
 }
 
-/** By their start. */
-function transactionalWritesOf(name: string, evidence: Evidence): List<TransactionalWrite> {
-  const byAccount = evidence
-    .accountsNamed(name)
-    .map(({ plan: { topic }, writes }) =>
-      writes
-        .map((write) => write.partOf && { topic, write, transaction: write.partOf })
-        .filter((it) => it !== undefined),
-    );
-  return List.concat(byAccount).sortedBy(({ write }) => write.start);
-}
-
-/** Holds only the open transactions, as a run can have millions. */
-function* coursesOf(writes: Iterable<TransactionalWrite>, { partitions }: Evidence): Generator<Course> {
-  const open = new Map<Transaction, Course>();
-  for (const { topic, write, transaction } of writes) {
-    const before = open.get(transaction);
-    const pause = { start: before?.writtenAt ?? transaction.start, end: write.start };
-    open.set(transaction, {
-      transaction,
-      partition: partitions.get({ topic, partition: write.partition }),
-      writtenAt: Math.max(write.t, pause.start),
-      pause: before && lengthOf(before.pause) > lengthOf(pause) ? before.pause : pause,
-    });
-    for (const [other, course] of open) {
-      if (other === transaction || other.end >= write.start) continue;
-      open.delete(other);
-      yield course;
+function* coursesOf(name: string, evidence: Evidence): Generator<Course> {
+  for (const [transaction, parts] of partsByTransaction(evidence.accountsNamed(name))) {
+    let course: Course | undefined;
+    for (const { account, write } of parts.sort((a, b) => a.write.start - b.write.start)) {
+      const pause: Span = { start: course?.writtenAt ?? transaction.start, end: write.start };
+      course = {
+        transaction,
+        partition: evidence.partitions.get({ topic: account.plan.topic, partition: write.partition }),
+        writtenAt: Math.max(write.t, pause.start),
+        pause: course && lengthOf(course.pause) > lengthOf(pause) ? course.pause : pause,
+      };
     }
+    if (course) yield course;
   }
-  yield* open.values();
 }
 
 /** An app may take its time over a transaction, so it surely waits only from its first EndTxn on. */
